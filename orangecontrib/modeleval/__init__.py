@@ -1,0 +1,1 @@
+"""Model evaluation for Orange: scores, thresholds and calibration without code."""

@@ -1,0 +1,1 @@
+"""Between Orange's `Results` and `Table` and the core."""

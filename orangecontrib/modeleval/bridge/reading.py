@@ -1,0 +1,219 @@
+"""The one way from Orange's `Results` to the core's `Predictions`."""
+
+from collections.abc import Callable
+from enum import Enum
+from functools import partial, reduce
+
+import numpy as np
+from Orange.data import TimeVariable, Variable
+from Orange.data.util import get_unique_names_duplicates
+from Orange.evaluation import Results
+
+from ..core import text
+from ..core.basics import InputError, Mask, Numbers, Progress, no_progress
+from ..core.predictions import BASELINE, Changes, Model, Predictions, UnusableModel, check_limits
+from ..core.sample import Sample
+from . import sampling
+from .columns import Column, Unusable, read_labels, read_numbers, read_probabilities
+
+#: The attribute under which results that we send carry their `Changes`.
+CHANGES = "modeleval_changes"
+
+
+class Needs(Enum):
+    """What a widget evaluates, which becomes each model's `values`."""
+
+    NUMBERS = "numbers"
+    LABELS = "labels"
+    PROBABILITIES = "probabilities"
+
+
+def read_results(
+    results: Results, needs: Needs, use_weights: bool = True, progress: Progress = no_progress
+) -> Predictions:
+    """Validate results and view them read-only, or raise `InputError`.
+
+    A model that failed, or has nothing usable, is set aside with its reason. A row that lacks its
+    actual value or any other model's prediction is left out for all, so the models stay comparable.
+    """
+    target = _target(results)
+    actual, predicted = _arrays(results, target, needs)
+    classes = () if needs is Needs.NUMBERS else _classes(results, target)
+    check_limits(len(actual), len(predicted), len(classes))
+    if needs is Needs.PROBABILITIES and predicted.shape[2:] != (len(classes),):
+        raise InputError("These results do not have one probability for each class.")
+    if needs is Needs.PROBABILITIES and len(classes) < 2:
+        raise InputError("The target has only one class. Probabilities need two or more.")
+
+    read_values = partial(read_labels, classes=len(classes)) if classes else read_numbers
+    try:
+        actual, no_actual = read_values(actual)
+    except Unusable as problem:
+        raise InputError(f"The actual values {problem}. Check the data's target.") from None
+    read_model = read_probabilities if needs is Needs.PROBABILITIES else read_values
+    models, unusable, gaps = _models(results, predicted, needs, read_model, progress)
+
+    rows = sampling.data_rows(results)
+    weights = sampling.data_weights(results, rows)
+    used_weights = _checked(weights) if use_weights else None
+    keep, remarks = _complete_rows(
+        {
+            "no actual value": [no_actual],
+            "no prediction": gaps,
+            "weight 0": [None if used_weights is None else used_weights == 0],
+        }
+    )
+    if weights is not None:
+        remarks.append(
+            "Rows are weighted, which Test and Score ignores."
+            if use_weights
+            else "The data's weights are ignored."
+        )
+    if isinstance(target, TimeVariable):
+        remarks.append("The target is a time, counted in seconds from 1970.")
+
+    view = partial(_read_only, keep=keep)
+    sample = Sample(view(rows), view(used_weights), view(sampling.fold_numbers(results)))
+    return Predictions(
+        actual=view(actual),
+        models=tuple(Model(m.name, m.position, view(m.values)) for m in models),
+        sample=sample,
+        classes=classes,
+        target="" if target is None else target.name,
+        unusable=tuple(unusable),
+        changes=getattr(results, CHANGES, Changes()),
+        sampling=sampling.describe_sampling(results, sample.repeats),
+        remarks=tuple(remarks),
+    )
+
+
+def _target(results: Results) -> Variable | None:
+    domain = results.domain
+    if domain is None and results.data is not None:
+        domain = results.data.domain
+    if domain is not None and len(domain.class_vars) > 1:
+        raise InputError("These results have several targets. Keep one with Select Columns.")
+    return None if domain is None else domain.class_var
+
+
+def _arrays(
+    results: Results, target: Variable | None, needs: Needs
+) -> tuple[np.ndarray, np.ndarray]:
+    """The actual values, and the models' predictions of the kind that is needed."""
+    if results.actual is None or not len(results.actual):
+        raise InputError("These results have no rows. Check the data that was tested.")
+    check_limits(len(results.actual), 0, 0)
+    if needs is Needs.NUMBERS:
+        if results.probabilities is not None if target is None else target.is_discrete:
+            raise InputError("This is a classification. Connect it to Confusion Scores.")
+    elif not _could_be_classes(results, target):
+        raise InputError("This is a regression. Connect it to Regression Metrics.")
+
+    if needs is Needs.PROBABILITIES and results.probabilities is None:
+        raise InputError("These results have no probabilities. Connect them to Confusion Scores.")
+    predicted = results.probabilities if needs is Needs.PROBABILITIES else results.predicted
+    if predicted is None or not len(predicted):
+        raise InputError("These results have no models. Connect a learner to Test and Score.")
+    actual, predicted = np.asarray(results.actual).ravel(), np.asarray(predicted)
+    dimensions = 3 if needs is Needs.PROBABILITIES else 2
+    if predicted.ndim != dimensions or predicted.shape[1] != len(actual):
+        raise InputError("These results do not have one prediction for each actual value.")
+    return actual, predicted
+
+
+def _could_be_classes(results: Results, target: Variable | None) -> bool:
+    """A script may leave out the domain; then probabilities or whole numbers suggest classes."""
+    if target is not None:
+        return bool(target.is_discrete)
+    if results.probabilities is not None:
+        return True
+    values = _bare_values(results)
+    return bool(((values >= 0) & (values == np.floor(values))).all())
+
+
+def _bare_values(results: Results) -> np.ndarray:
+    arrays = [np.ravel(a) for a in (results.actual, results.predicted) if a is not None]
+    values = np.concatenate(arrays).astype(float)
+    return values[np.isfinite(values)]
+
+
+def _classes(results: Results, target: Variable | None) -> tuple[str, ...]:
+    if target is not None:
+        return tuple(target.values)
+    if results.probabilities is not None:
+        size = np.shape(results.probabilities)[-1]
+    else:
+        size = int(_bare_values(results).max(initial=1)) + 1
+    check_limits(0, 0, size)
+    return tuple(map(str, range(size)))
+
+
+def _model_names(results: Results, size: int) -> list[str]:
+    names = getattr(results, "learner_names", None)
+    if names is None and results.learners is not None:
+        names = [getattr(learner, "name", "") for learner in results.learners]
+    if names is None or len(names) != size:
+        names = [""] * size
+    names = [str(name) or f"Model {number}" for number, name in enumerate(names, start=1)]
+    return list(get_unique_names_duplicates([*names, BASELINE])[:-1])
+
+
+def _models(
+    results: Results,
+    predicted: np.ndarray,
+    needs: Needs,
+    read: Callable[[np.ndarray], Column],
+    progress: Progress,
+) -> tuple[list[Model], list[UnusableModel], list[Mask | None]]:
+    """The usable models, the others, and the rows that each usable one lacks."""
+    models, unusable, gaps = [], [], []
+    what = "probabilities" if needs is Needs.PROBABILITIES else "predictions"
+    failed = [] if results.failed is None else results.failed
+    for position, name in enumerate(_model_names(results, len(predicted))):
+        progress(0)
+        if position < len(failed) and failed[position]:
+            unusable.append(UnusableModel(name, position, "the learner failed"))
+            continue
+        try:
+            values, missing = read(predicted[position])
+        except Unusable as problem:
+            unusable.append(UnusableModel(name, position, f"the {what} {problem}"))
+        else:
+            models.append(Model(name, position, values))
+            gaps.append(missing)
+    if not models:
+        reasons = "; ".join(dict.fromkeys(model.reason for model in unusable))
+        raise InputError(f"No model can be evaluated: {reasons}.")
+    return models, unusable, gaps
+
+
+def _checked(weights: np.ndarray | None) -> np.ndarray | None:
+    if weights is not None and not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError(
+            "Some row weights are negative, infinite or missing. Mend them, or switch them off."
+        )
+    return weights
+
+
+def _complete_rows(lacking: dict[str, list[Mask | None]]) -> tuple[Mask | None, list[str]]:
+    """The rows that lack nothing (None for all), and a sentence that counts the others."""
+    keep, counted = None, []
+    for reason, masks in lacking.items():
+        if known := [mask for mask in masks if mask is not None]:
+            lacks = reduce(np.logical_or, known)
+            if lost := int(np.count_nonzero(lacks if keep is None else lacks & keep)):
+                keep = ~lacks if keep is None else keep & ~lacks
+                counted.append(f"{text.plural(lost, 'row')} with {reason}")
+    if keep is None:
+        return None, []
+    if not keep.any():
+        raise InputError(f"No row is left to evaluate: {', '.join(counted)}.")
+    return keep, [f"Left out: {', '.join(counted)}."]
+
+
+def _read_only(array: np.ndarray | None, keep: Mask | None) -> Numbers:
+    if array is None:
+        return None
+    view = array.view() if keep is None else array[keep]
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,65 @@
+"""The data rows, folds and weights in `Results`, whichever way they were made."""
+
+import numpy as np
+from Orange.data import Table
+from Orange.evaluation import Results
+
+from ..core.basics import Floats, InputError, Ints
+
+
+def data_rows(results: Results) -> Ints:
+    """The data row of each prediction."""
+    size = len(results.actual)
+    if results.row_indices is None:
+        return np.arange(size)
+    rows = np.asarray(results.row_indices, dtype=np.intp)
+    if rows.shape != (size,) or rows.min() < 0:
+        raise InputError("The row indices in these results do not match their predictions.")
+    # With no data to point into, only which predictions share a row matters.
+    return rows if linked_data(results) is not None else np.unique(rows, return_inverse=True)[1]
+
+
+def linked_data(results: Results) -> Table | None:
+    """The tested data, if each prediction can be traced to a row of it."""
+    data, rows = results.data, results.row_indices
+    if data is None:
+        return None
+    traced = len(data) == len(results.actual) if rows is None else np.max(rows) < len(data)
+    return data if traced else None
+
+
+def has_weights(results: Results) -> bool:
+    return results.data is not None and bool(results.data.has_weights())
+
+
+def data_weights(results: Results, rows: Ints) -> Floats | None:
+    """Each prediction's weight, or None if the data has none that matter."""
+    data = linked_data(results)
+    if data is None or not has_weights(results):
+        return None
+    weights = np.asarray(data.W, dtype=float).ravel()[rows]
+    return None if (weights == 1).all() else weights
+
+
+def is_leave_one_out(results: Results) -> bool:
+    folds = results.folds
+    return folds is not None and len(folds) > 1 and isinstance(folds[0], int | np.integer)
+
+
+def fold_numbers(results: Results) -> Ints | None:
+    """The fold of each prediction; None unless several folds of many rows cover them all."""
+    if results.folds is None or len(results.folds) < 2 or is_leave_one_out(results):
+        return None
+    numbers = np.full(len(results.actual), -1, dtype=np.int32)
+    for number, fold in enumerate(results.folds):
+        numbers[fold] = number
+    return numbers if numbers.min() >= 0 else None
+
+
+def describe_sampling(results: Results, repeats: bool) -> str:
+    """Empty for a single set of rows, since `Results` does not say where that came from."""
+    if is_leave_one_out(results):
+        return "leave-one-out"
+    if results.folds is None or len(results.folds) < 2:
+        return ""
+    return f"{len(results.folds):,} {'random samples' if repeats else 'folds'} pooled"

@@ -1,0 +1,37 @@
+"""The array types, the error and the division that the whole core shares."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+
+#: A scalar or an array: one formula serves a single table, a sweep and a bootstrap.
+Numbers: TypeAlias = Any
+
+#: Called with the share of the work that is done. It may raise, which stops the work.
+Progress: TypeAlias = Callable[[float], None]
+
+SEED = 0
+
+
+class InputError(ValueError):
+    """The input cannot be evaluated. The text tells a user why, and what to do next.
+
+    It holds no class, column or model name, because Orange renders messages as HTML.
+    """
+
+
+def no_progress(_done: float) -> None:
+    """The progress callback for callers that do not follow the work."""
+
+
+def ratio(numerator: Numbers, denominator: Numbers) -> Numbers:
+    """Divide, giving NaN (undefined) wherever the denominator is zero."""
+    if isinstance(denominator, np.ndarray):
+        return numerator / np.where(denominator == 0, np.nan, denominator)
+    return numerator / (denominator or np.nan)

@@ -1,0 +1,69 @@
+"""Which model and which class a widget is about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import text
+from .predictions import Model, Predictions
+
+POSITIVE_SPELLINGS = {"yes", "true", "1", "1.0", "positive"}
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    """Predictions, with the user's names for a model and a positive class resolved.
+
+    A name that is empty, or that the predictions lack, gives the automatic choice.
+    """
+
+    predictions: Predictions
+    model: Model
+    positive: int
+    automatic_positive: int
+    class_is_chosen: bool  # by the user or upstream, not merely guessed
+    fallbacks: tuple[str, ...]
+
+    @classmethod
+    def of(cls, predictions: Predictions, model_name: str = "", class_name: str = "") -> "Focus":
+        models = {model.name: model for model in predictions.models}
+        classes, upstream = predictions.classes, predictions.changes
+        model = models.get(model_name) or models.get(upstream.model_name) or predictions.models[0]
+        automatic = _automatic_positive(predictions) if classes else 0
+        fallbacks = tuple(
+            f"The saved {what} {text.quoted(name)} is not available here, so the default is shown."
+            for what, name, known in (("model", model_name, models), ("class", class_name, classes))
+            if name and name not in known
+        )
+        named = bool(class_name) and class_name in classes
+        inherited = bool(upstream.positive_class) and upstream.positive_class in classes
+        positive = classes.index(class_name) if named else automatic
+        return cls(predictions, model, positive, automatic, named or inherited, fallbacks)
+
+    @property
+    def positive_name(self) -> str:
+        return self.predictions.classes[self.positive]
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """The names of the positive class and of all that is not."""
+        classes = self.predictions.classes
+        return self.positive_name, classes[1 - self.positive] if len(classes) == 2 else "the rest"
+
+    def describe_positive(self) -> str:
+        rest = " against the rest" if len(self.predictions.classes) > 2 else ""
+        return f"Positive class {text.quoted(self.positive_name)}{rest}"
+
+
+def _automatic_positive(predictions: Predictions) -> int:
+    classes, upstream = predictions.classes, predictions.changes.positive_class
+    if upstream and upstream in classes:
+        return classes.index(upstream)
+    if len(classes) == 2:
+        spelled = [name.strip().casefold() in POSITIVE_SPELLINGS for name in classes]
+        if sum(spelled) == 1:
+            return spelled.index(True)
+    totals = predictions.class_totals
+    rarest = np.flatnonzero(totals == totals[totals > 0].min())
+    # Ties go by name, so that the order of the classes does not change the choice.
+    return int(max(rarest, key=lambda index: classes[index]))

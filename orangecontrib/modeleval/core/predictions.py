@@ -1,0 +1,103 @@
+"""The one validated, immutable view of some models' predictions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from . import text
+from .basics import Floats, InputError, Ints, Progress
+from .sample import Sample
+
+BASELINE = "Baseline"
+LIMITS = {"predictions per model": 10_000_000, "models": 50, "classes": 2_000}
+
+
+def check_limits(predictions: int, models: int, classes: int) -> None:
+    for size, (what, limit) in zip((predictions, models, classes), LIMITS.items(), strict=True):
+        if size > limit:
+            raise InputError(f"These results have {size:,} {what}; the limit is {limit:,}.")
+
+
+@dataclass(frozen=True)
+class AppliedThreshold:
+    """The threshold that made a model's labels."""
+
+    value: float
+    positive_class: str
+    tuned: bool
+
+    def __str__(self) -> str:
+        how = "tuned on these rows" if self.tuned else "set by hand"
+        return f"threshold {text.exact(self.value)} for {text.quoted(self.positive_class)}, {how}"
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What one of our widgets upstream chose, and what it did to each model's predictions."""
+
+    positive_class: str = ""
+    model_name: str = ""
+    thresholds: dict[str, AppliedThreshold] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """One model's predictions: a value or class index per row, or a probability per class.
+
+    `position` is the model's place in the input, which gives it the same colour everywhere.
+    """
+
+    name: str
+    position: int
+    values: np.ndarray
+
+
+@dataclass(frozen=True)
+class UnusableModel:
+    name: str
+    position: int
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """At least one model's predictions for the same, complete rows. The arrays are read-only.
+
+    `classes` is empty for a regression. `sampling` and `remarks` are phrases for the reader: how
+    the rows were resampled (empty if they were not), and what was left out or weighted.
+    """
+
+    actual: np.ndarray
+    models: tuple[Model, ...]
+    sample: Sample
+    classes: tuple[str, ...] = ()
+    target: str = ""
+    unusable: tuple[UnusableModel, ...] = ()
+    changes: Changes = field(default_factory=Changes)
+    sampling: str = ""
+    remarks: tuple[str, ...] = ()
+
+    @cached_property
+    def class_totals(self) -> Floats:
+        return np.bincount(self.actual, self.sample.weights, len(self.classes)).astype(float)
+
+    def majority_labels(self) -> Ints:
+        """What the baseline predicts for each row."""
+        return np.full_like(self.actual, self.class_totals.argmax())
+
+    def each_model(
+        self, progress: Progress, start: float = 0.0, end: float = 1.0
+    ) -> Iterator[Model]:
+        """The models in turn, with `progress` moving from `start` to `end`."""
+        for done, model in enumerate(self.models):
+            progress(start + (end - start) * done / len(self.models))
+            yield model
+
+    def describe_rows(self) -> str:
+        """Which rows the scores are for: "2,201 rows, 10 folds pooled"."""
+        rows = text.plural(self.sample.distinct_rows, "row")
+        if self.sample.repeats:
+            rows = f"{len(self.sample):,} predictions for {rows}"
+        return f"{rows}, {self.sampling}" if self.sampling else rows

@@ -1,0 +1,129 @@
+"""The counts at any threshold, after one sort. A row is positive when p >= threshold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .basics import Floats, Ints, Mask, Numbers
+from .counts import Counts
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    """The probabilities of some rows in ascending order, with what else is known of each row."""
+
+    values: Floats
+    weights: Floats | None = None
+    variances: Floats | None = None
+    parts: Ints | None = None
+
+    @classmethod
+    def of(cls, values: Floats, rows: Mask, *columns: Numbers) -> "Ranked":
+        values = values.compress(rows)
+        if all(column is None for column in columns):
+            values.sort()  # a third of the time of argsort
+            return cls(values)
+        order = np.argsort(values)
+        ordered: list[Numbers] = [c if c is None else c.compress(rows)[order] for c in columns]
+        return cls(values[order], *ordered)
+
+    def subset(self, rows: Mask) -> "Ranked":
+        weights, variances = (c if c is None else c[rows] for c in (self.weights, self.variances))
+        return Ranked(self.values[rows], weights, variances)
+
+    def split(self, thresholds: Numbers, variances: bool = False) -> tuple[Numbers, Numbers]:
+        """The weight (or the variance) at or above each threshold, and that below it."""
+        below = np.searchsorted(self.values, thresholds)
+        running = self._running_variance if variances else self._running_weight
+        if running is None:
+            return len(self.values) - below, below
+        return running[-1] - running[below], running[below]
+
+    def distinct(self, low: float, high: float) -> Floats:
+        """The distinct values from `low` to `high`, both included."""
+        values = self.values[
+            np.searchsorted(self.values, low) : np.searchsorted(self.values, high, "right")
+        ]
+        return values[np.diff(values, prepend=-1.0) > 0]
+
+    def last_below(self, threshold: float) -> float:
+        below = np.searchsorted(self.values, threshold)
+        return float(self.values[below - 1]) if below else -np.inf
+
+    @cached_property
+    def _running_weight(self) -> Floats | None:
+        return _running(self.weights)
+
+    @cached_property
+    def _running_variance(self) -> Floats | None:
+        return _running(self.variances)
+
+
+def _running(values: Floats | None) -> Floats | None:
+    return None if values is None else np.concatenate(([0.0], np.cumsum(values)))
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """One model's probabilities of the positive class, sorted apart for the two kinds of row.
+
+    >>> sweep = Sweep.of(np.array([0.9, 0.4, 0.4, 0.1]), np.array([True, True, False, False]))
+    >>> [int(cell) for cell in sweep.counts(0.4).cells]
+    [2, 0, 1, 1]
+    """
+
+    positives: Ranked
+    negatives: Ranked
+
+    @classmethod
+    def of(
+        cls,
+        probabilities: Floats,
+        is_positive: Mask,
+        weights: Floats | None = None,
+        variances: Floats | None = None,
+        parts: Ints | None = None,
+    ) -> "Sweep":
+        values = np.ascontiguousarray(probabilities)
+        return cls(
+            Ranked.of(values, is_positive, weights, variances, parts),
+            Ranked.of(values, ~is_positive, weights, variances, parts),
+        )
+
+    def counts(self, thresholds: Numbers) -> Counts:
+        return Counts(*self.positives.split(thresholds), *self.negatives.split(thresholds))
+
+    def counts_with_variance(self, threshold: float) -> Counts:
+        variance = None
+        if self.positives.variances is not None:
+            (tp, fn), (fp, tn) = (side.split(threshold, True) for side in self._sides)
+            variance = Counts(tp, fn, fp, tn)
+        return Counts(*self.counts(threshold).cells, variance)
+
+    def hold_out(self, part: int) -> tuple["Sweep", "Sweep"]:
+        """The sweep of all other parts, and that of this part."""
+        held = [(side, np.asarray(side.parts == part)) for side in self._sides]
+        return (
+            Sweep(*(side.subset(~rows) for side, rows in held)),
+            Sweep(*(side.subset(rows) for side, rows in held)),
+        )
+
+    def cuts(self, low: float = 0.0, high: float = 1.0) -> Floats:
+        """The distinct probabilities in a range: the only places where the counts change."""
+        return np.union1d(*(side.distinct(low, high) for side in self._sides))
+
+    def landmarks(self, step: int) -> Floats:
+        """Probabilities, from the least on, with fewer than `step` rows of a class between them."""
+        return np.union1d(*(side.values[::step] for side in self._sides))
+
+    def last_below(self, threshold: float) -> float:
+        """The greatest probability under a threshold, or -inf."""
+        return max(side.last_below(threshold) for side in self._sides)
+
+    def __len__(self) -> int:
+        return sum(len(side.values) for side in self._sides)
+
+    @property
+    def _sides(self) -> tuple[Ranked, Ranked]:
+        return self.positives, self.negatives
