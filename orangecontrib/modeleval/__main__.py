@@ -1,0 +1,51 @@
+"""Run a workflow offscreen: print the add-on's score tables and save a picture of each widget."""
+
+import argparse
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from .workflows import TITANIC
+
+
+def has_display() -> bool:
+    if os.environ.get("QT_QPA_PLATFORM", "").startswith("offscreen"):
+        return False
+    on_desktop = sys.platform in ("win32", "darwin")
+    return on_desktop or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser("python -m orangecontrib.modeleval", description=__doc__)
+    parser.add_argument(
+        "workflow", nargs="?", type=Path, default=TITANIC, help="an .ows file (default: Titanic)"
+    )
+    parser.add_argument(
+        "--canvas", action="store_true", help="open it on Orange's canvas if there is a display"
+    )
+    parser.add_argument(
+        "--pictures", type=Path, default=Path("pictures"), help="their folder (default: pictures)"
+    )
+    parser.add_argument(
+        "--timeout", type=float, default=300, help="seconds to wait for the widgets (default: 300)"
+    )
+    args = parser.parse_args(argv)
+    if not args.workflow.is_file():
+        parser.error(f"there is no file {args.workflow}")
+
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")  # it cannot start as root
+    if args.canvas and has_display():
+        canvas = [sys.executable, "-m", "Orange.canvas", "--no-welcome", str(args.workflow)]
+        return subprocess.call(canvas)
+
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from .runner import run  # Qt reads the environment when it is imported
+
+    return run(args.workflow, args.pictures, args.timeout)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

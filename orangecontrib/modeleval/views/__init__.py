@@ -1,0 +1,1 @@
+"""Qt parts that the widgets hold: the page, tables, plots, controls and report text."""

@@ -1,0 +1,96 @@
+"""Controls that hold names and exact numbers."""
+
+import math
+from collections.abc import Sequence
+
+from AnyQt.QtCore import QSignalBlocker, QSize, Qt, Signal
+from AnyQt.QtGui import QPaintEvent, QValidator
+from AnyQt.QtWidgets import QDoubleSpinBox, QStyle, QStyleOptionComboBox, QStylePainter
+from orangewidget.utils.combobox import ComboBox
+
+from ..core import text
+from . import style
+
+
+class NameCombo(ComboBox):
+    """Offers labelled values, and tells when the user picks one."""
+
+    picked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(minimumContentsLength=18, enabled=False)
+        self.setSizeAdjustPolicy(ComboBox.AdjustToMinimumContentsLengthWithIcon)
+        self._options: Sequence[tuple[str, object]] = []
+        self.activated.connect(self._on_activated)
+
+    def offer(self, options: Sequence[tuple[str, object]], current: object = None) -> None:
+        """`options` are pairs of a label and a value."""
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text.shorten(label, 60) for label, _ in options])
+            for index, (label, _) in enumerate(options):
+                if len(label) > self.minimumContentsLength():
+                    self.setItemData(index, style.tooltip(label), Qt.ToolTipRole)
+        values = [value for _, value in options]
+        self.setCurrentIndex(values.index(current) if current in values else 0)
+        self.setEnabled(bool(options))
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        """Shorten a long name, where Qt would cut it off."""
+        painter, option = QStylePainter(self), QStyleOptionComboBox()
+        self.initStyleOption(option)
+        field = self.style().subControlRect(QStyle.CC_ComboBox, option, QStyle.SC_ComboBoxEditField)
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.ElideMiddle, field.width() - 4
+        )
+        painter.drawComplexControl(QStyle.CC_ComboBox, option)
+        painter.drawControl(QStyle.CE_ComboBoxLabel, option)
+
+    def _on_activated(self, index: int) -> None:
+        self.picked.emit(self._options[index][1])
+
+
+class NumberBox(QDoubleSpinBox):
+    """Keeps every digit, so a threshold of 0.004 or 1e-9 reads and types back as it is.
+
+    A decimal comma is read as a point.
+    """
+
+    def __init__(self, most: float, step: float) -> None:
+        super().__init__(decimals=323, maximum=most, singleStep=step, keyboardTracking=False)
+        self.setAlignment(Qt.AlignRight)
+        self.setCorrectionMode(QDoubleSpinBox.CorrectToPreviousValue)
+
+    def show_value(self, value: float) -> None:
+        """Set the value without a signal, and without disturbing what is being typed."""
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def textFromValue(self, value: float) -> str:
+        return text.exact(value)
+
+    def valueFromText(self, typed: str) -> float:
+        try:
+            return float(typed.replace(",", "."))
+        except ValueError:
+            return math.nan
+
+    def validate(self, typed: str, position: int) -> tuple[QValidator.State, str, int]:
+        if self.minimum() <= self.valueFromText(typed) <= self.maximum():
+            return QValidator.Acceptable, typed, position
+        numeric = set(typed) <= set("0123456789.,eE-+")
+        return QValidator.Intermediate if numeric else QValidator.Invalid, typed, position
+
+    def fixup(self, typed: str) -> str:
+        return typed
+
+    def stepBy(self, steps: int) -> None:
+        self.interpretText()
+        self.setValue(round(self.value() + steps * self.singleStep(), 12))
+
+    def sizeHint(self) -> QSize:
+        return QSize(14 * self.fontMetrics().averageCharWidth(), super().sizeHint().height())
+
+    minimumSizeHint = sizeHint
