@@ -30,10 +30,10 @@ class WorkflowError(Exception):
 
 
 @cache
-def _registry() -> WidgetRegistry:
-    registry = WidgetRegistry()
-    Config.widget_discovery(registry).run(Config.widgets_entry_points())
-    return registry
+def registry() -> WidgetRegistry:
+    found = WidgetRegistry()
+    Config.widget_discovery(found).run(Config.widgets_entry_points())
+    return found
 
 
 @contextmanager
@@ -45,7 +45,7 @@ def opened(path: Path) -> Iterator[WidgetsScheme]:
         scheme.signal_manager.pause()
         try:
             with path.open("rb") as file:
-                scheme.load_from(file, _registry(), pickle_fallback=PickleFallback.RESTRICTED)
+                scheme.load_from(file, registry(), pickle_fallback=PickleFallback.RESTRICTED)
         except Exception as error:
             raise WorkflowError(f"{path} could not be opened: {error!r}") from error
         for node in scheme.nodes:

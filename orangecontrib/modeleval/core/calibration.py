@@ -7,7 +7,7 @@ import numpy as np
 from . import text
 from .basics import Floats, Ints, Mask, Progress, no_progress
 from .focus import Focus
-from .intervals import effective_rows, resample_groups, wilson_interval
+from .intervals import resample_groups, wilson_interval
 from .metric import Estimate
 from .probabilities import PROBABILITY_METRICS, LossSums, add_up_losses
 from .sample import BLOCK
@@ -52,13 +52,15 @@ def calibration_bins(
         sums[1] += np.bincount(slot, p if w is None else p * w, slots)
         if variances is not None:
             sums[2] += np.bincount(slot, variances[block], slots)
+    if variances is None:
+        sums[2] = sums[0]
     sums[:, 2:4] += sums[:, :2]
     by_outcome = sums[:, 2:].reshape(3, BINS, 2)
     index = np.flatnonzero(by_outcome[0].any(axis=1))
     count, total, variance = by_outcome[:, index].sum(axis=2)
-    observed = by_outcome[0, index, 1] / count
-    rows = count if variances is None else effective_rows(count, variance)
-    return Bins(index, count, total / count, observed, *wilson_interval(observed, rows))
+    positives, _, positive_variance = by_outcome[:, index, 1]
+    interval = wilson_interval(positives, count, positive_variance, variance)
+    return Bins(index, count, total / count, positives / count, *interval)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .basics import SEED, Numbers
-from .intervals import RESAMPLES, effective_rows
+from .basics import SEED, Numbers, ratio
+from .intervals import RESAMPLES
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Counts:
         """Bootstrap scalar counts. One multinomial stands for redrawing the rows."""
         cells = np.array(self.cells, dtype=float)
         variances = np.array((self.variance or self).cells, dtype=float)
-        rows = np.nan_to_num(effective_rows(cells, variances))
+        rows = np.nan_to_num(cells * ratio(cells, variances))  # the plain rows each cell is worth
         size = max(round(rows.sum()), 1)
         shares = rows / rows.sum()
         drawn = np.random.default_rng(SEED).multinomial(size, shares, RESAMPLES)

@@ -11,18 +11,23 @@ RESAMPLES = 1000
 Z = 1.959963984540054  # the normal distribution's 97.5th percentile
 
 
-def wilson_interval(share: Numbers, rows: Numbers) -> tuple[Numbers, Numbers]:
-    """Wilson's interval for a share that was seen in this many independent rows."""
-    pull = Z * Z / rows
+def wilson_interval(
+    part: Numbers, whole: Numbers, part_variance: Numbers, whole_variance: Numbers
+) -> tuple[Numbers, Numbers]:
+    """Wilson's interval for part / whole. Of plain rows, a count's variance is the count.
+
+    Weighted or repeated rows count as the number of plain rows that would vary as much.
+    """
+    share = part / whole
+    variance = (1 - share) ** 2 * part_variance + share**2 * (whole_variance - part_variance)
+    # A share of 0 or 1 shows no variation, which leaves only the weights to go by (Kish).
+    mixed = (share > 0) & (share < 1)
+    row_weight = np.where(mixed, ratio(variance, share * (1 - share)), whole_variance) / whole
+    pull = Z * Z * row_weight / whole
     middle = share + pull / 2
     reach = np.sqrt(pull * (share * (1 - share) + pull / 4))
     low, high = (middle - reach) / (1 + pull), (middle + reach) / (1 + pull)
     return np.maximum(low, 0.0), np.minimum(high, 1.0)
-
-
-def effective_rows(total: Numbers, variance: Numbers) -> Numbers:
-    """Kish's effective size: how many independent, equal rows a weighted total is worth."""
-    return total * ratio(total, variance)
 
 
 def percentile_interval(resampled: Floats) -> tuple[float, float]:

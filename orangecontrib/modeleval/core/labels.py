@@ -8,7 +8,7 @@ from operator import attrgetter
 from . import text
 from .basics import Numbers, ratio
 from .counts import Counts
-from .intervals import effective_rows, wilson_interval
+from .intervals import wilson_interval
 from .metric import Estimate, Metric
 
 
@@ -30,9 +30,8 @@ class Proportion(Metric[Counts]):
     function: Share
 
     def interval(self, sums: Counts, resampled: Counts) -> tuple[float, float]:
-        whole = self.function.whole
-        rows = effective_rows(whole(sums), whole(sums.variance or sums))
-        low, high = wilson_interval(self.function(sums), rows)
+        part, whole, variance = self.function.part, self.function.whole, sums.variance or sums
+        low, high = wilson_interval(part(sums), whole(sums), part(variance), whole(variance))
         return float(low), float(high)
 
 

@@ -28,8 +28,9 @@ class Ranked:
         ordered: list[Numbers] = [c if c is None else c.compress(rows)[order] for c in columns]
         return cls(values[order], *ordered)
 
-    def subset(self, rows: Mask) -> "Ranked":
-        weights, variances = (c if c is None else c[rows] for c in (self.weights, self.variances))
+    def subset(self, rows: Mask, with_variances: bool) -> "Ranked":
+        columns = self.weights, self.variances if with_variances else None
+        weights, variances = (c if c is None else c[rows] for c in columns)
         return Ranked(self.values[rows], weights, variances)
 
     def split(self, thresholds: Numbers, variances: bool = False) -> tuple[Numbers, Numbers]:
@@ -102,14 +103,14 @@ class Sweep:
         return Counts(*self.counts(threshold).cells, variance)
 
     def hold_out(self, part: int) -> tuple["Sweep", "Sweep"]:
-        """The sweep of all other parts, and that of this part."""
+        """The sweep of all other parts, to choose on, and that of this part, to score."""
         held = [(side, np.asarray(side.parts == part)) for side in self._sides]
         return (
-            Sweep(*(side.subset(~rows) for side, rows in held)),
-            Sweep(*(side.subset(rows) for side, rows in held)),
+            Sweep(*(side.subset(~rows, False) for side, rows in held)),
+            Sweep(*(side.subset(rows, True) for side, rows in held)),
         )
 
-    def cuts(self, low: float = 0.0, high: float = 1.0) -> Floats:
+    def cuts(self, low: float, high: float) -> Floats:
         """The distinct probabilities in a range: the only places where the counts change."""
         return np.union1d(*(side.distinct(low, high) for side in self._sides))
 

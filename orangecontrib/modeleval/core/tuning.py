@@ -73,18 +73,11 @@ class Tuning:
         }
         return Changes(positive, self.focus.model.name, thresholds)
 
-    def curve(self, points: int = 400) -> tuple[Floats, Counts]:
-        """Thresholds to draw, with counts that hold from the previous threshold up to each.
-
-        They are all the distinct probabilities if those are few, and otherwise a selection that
-        is fine both along the axis and where the rows are dense.
-        """
-        sweep = self._sweep
-        thresholds = np.union1d(sweep.cuts(), (0, 1))
-        if len(thresholds) > points:
-            even = np.append(np.linspace(0, 1, points + 1), min(self.threshold, 1))
-            thresholds = np.union1d(sweep.landmarks(4 * len(sweep) // points + 1), even)
-        return thresholds, sweep.counts(thresholds)
+    def curve(self) -> tuple[Floats, Counts]:
+        """Thresholds to draw, close both along the axis and where rows are dense, with counts."""
+        even = np.append(np.linspace(0, 1, 401), min(self.threshold, 1))
+        thresholds = np.union1d(self._sweep.landmarks(len(self._sweep) // 100 + 1), even)
+        return thresholds, self._sweep.counts(thresholds)
 
     @property
     def _sweep(self) -> Sweep:

@@ -1,6 +1,5 @@
 """Scores and cost against the threshold, with one line to drag across both."""
 
-import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QSize, Qt, Signal
 from AnyQt.QtGui import QColor, QMouseEvent, QPalette
@@ -51,15 +50,12 @@ class _DraggedPlot(Plot):
             self._dragging = False
             self.released.emit()
 
-    def draw_steps(
+    def draw_curve(
         self, x: Floats, y: Floats, colour: QColor, dash: Qt.PenStyle
     ) -> pg.PlotCurveItem:
-        """Each value holds from the previous threshold up to its own; NaN leaves a gap."""
-        edges, levels = np.repeat(x, 2)[:-1], np.repeat(y, 2)[1:]
-        if len(x) > 200:  # steps too small to see would only break up the dashes
-            edges, levels = x, y
+        """An undefined value leaves a gap."""
         pen = pg.mkPen(colour, width=2, style=dash)
-        curve = pg.PlotCurveItem(edges, levels, pen=pen, connect="finite", antialias=True)
+        curve = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
         self.addItem(curve)
         return curve
 
@@ -104,10 +100,10 @@ class ThresholdPlot(Figure):
         thresholds, counts = self._tuning.curve()
         self._legend.setLabelTextColor(ink)
         for metric, colour, dash in _CURVES:
-            curve = self.scores.draw_steps(thresholds, metric.function(counts), colour or ink, dash)
+            curve = self.scores.draw_curve(thresholds, metric.function(counts), colour or ink, dash)
             self._legend.addItem(curve, metric.name)
         cost = self._tuning.rule.cost.function(counts)
-        self.cost.draw_steps(thresholds, cost, ink, Qt.SolidLine)
+        self.cost.draw_curve(thresholds, cost, ink, Qt.SolidLine)
         top = float(f"{cost.max():.2g}") or 1
         self.cost.setYRange(0, 1.2 * top, padding=0)
         self.cost.getAxis("left").setTicks([[(0, "0"), (top, f"{top:g}")]])

@@ -1,0 +1,43 @@
+import pytest
+
+from orangecontrib.modeleval.bridge.reading import CHANGES, Needs, read_results
+from orangecontrib.modeleval.core.focus import Focus
+from orangecontrib.modeleval.core.predictions import Changes
+from tests.helpers import make_results
+
+
+def focus(classes, actual, *names, **options):
+    results = make_results(actual, [actual, actual], classes=classes, **options)
+    return Focus.of(read_results(results, Needs.LABELS), *names)
+
+
+@pytest.mark.parametrize(
+    ("classes", "actual", "positive"),
+    [
+        (("no", "yes"), [1, 1, 0], "yes"),
+        (("TRUE", "FALSE"), [0, 0, 1], "TRUE"),
+        (("0", "1"), [1, 1, 0], "1"),
+        (("Positive", "Negative"), [1, 1, 1], "Positive"),
+        (("fraud", "legit"), [0, 1, 1], "fraud"),
+        (("yes", "no", "maybe"), [0, 0, 1, 1, 2], "maybe"),
+        (("absent", "rare", "common"), [1, 2, 2], "rare"),
+        (("a", "b"), [0, 1], "b"),
+        (("b", "a"), [0, 1], "b"),
+    ],
+)
+def test_the_automatic_positive_class(classes, actual, positive):
+    assert focus(classes, actual).positive_name == positive
+
+
+def test_the_user_overrules_upstream_and_upstream_the_spelling():
+    upstream = {CHANGES: Changes("no", "B")}
+    inherited = focus(("no", "yes"), [0, 1], **upstream)
+    chosen = focus(("no", "yes"), [0, 1], "A", "yes", **upstream)
+    assert (inherited.model.name, inherited.positive_name) == ("B", "no")
+    assert (chosen.model.name, chosen.positive_name) == ("A", "yes")
+
+
+def test_names_that_are_absent_fall_back_and_say_so():
+    found = focus(("no", "yes"), [0, 1], "SVM", "maybe")
+    assert (found.model.name, found.positive_name) == ("A", "yes")
+    assert ["“SVM”" in found.fallbacks[0], "“maybe”" in found.fallbacks[1]] == [True, True]

@@ -1,0 +1,123 @@
+"""What must hold of every metric, in every table."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from tests import helpers
+from tests.helpers import make_results
+
+
+def numbers(actual, p, **options):
+    return helpers.regression_of(make_results(actual + 1, 1 + 3 * p[:, 0], classes=None, **options))
+
+
+def with_classes(evaluate, size):
+    def evaluated(actual, p, **options):
+        shares = p[:, 1] if size == 2 else p
+        classes = ("no", "yes", "other")[:size]
+        return evaluate(
+            make_results(np.minimum(actual, size - 1), p=shares, classes=classes, **options)
+        )
+
+    return evaluated
+
+
+def by_hand(results):
+    return helpers.tuning_of(results, "yes", objective="manual", threshold=0.3, cost_fn=3)
+
+
+families = pytest.mark.parametrize(
+    "evaluate",
+    [
+        numbers,
+        with_classes(helpers.confusion_of, 2),
+        with_classes(helpers.confusion_of, 3),
+        with_classes(helpers.calibration_of, 2),
+        with_classes(helpers.calibration_of, 3),
+        with_classes(by_hand, 3),
+    ],
+    ids=["regression", "labels", "macro", "probabilities", "three probabilities", "decisions"],
+)
+seeds = given(st.integers(0, 10**6))
+few = settings(max_examples=10)
+
+
+def rows(seed, size=150):
+    rng = np.random.default_rng(seed)
+    return rng.permutation(np.arange(size) % 3), rng.dirichlet([1, 1, 1], size), rng
+
+
+def column(evaluation, part):
+    return np.array(
+        [[getattr(e, part) for e in row.estimates.values()] for row in evaluation.sheet.rows]
+    )
+
+
+@families
+@few
+@seeds
+def test_row_order_does_not_matter(evaluate, seed):
+    actual, p, rng = rows(seed)
+    order = rng.permutation(len(actual))
+    shuffled = column(evaluate(actual[order], p[order]), "value")
+    assert shuffled == approx(column(evaluate(actual, p), "value"), nan_ok=True)
+
+
+@families
+@few
+@seeds
+def test_whole_weights_equal_repeated_rows(evaluate, seed):
+    actual, p, rng = rows(seed)
+    times = rng.integers(0, 4, len(actual))
+    repeated = column(evaluate(actual.repeat(times), p.repeat(times, axis=0)), "value")
+    assert column(evaluate(actual, p, weights=times), "value") == approx(repeated, nan_ok=True)
+
+
+@families
+@few
+@given(st.integers(0, 10**6), st.sampled_from([3, 150, 1500]))
+def test_a_score_is_within_its_interval_and_bounds_or_has_a_reason(evaluate, seed, size):
+    sheet = evaluate(*rows(seed, size)[:2]).sheet
+    for row in sheet.rows:
+        for metric in sheet.metrics:
+            estimate = row.estimates[metric.name]
+            if not estimate.defined:
+                assert estimate.note
+            elif metric.has_interval:
+                least, most = metric.bounds
+                assert least <= estimate.low <= estimate.value <= estimate.high <= most
+
+
+@families
+@pytest.mark.parametrize("size", [150, 1500])
+@pytest.mark.parametrize("how", ["repeats", "weights"])
+def test_neither_repeats_nor_large_weights_narrow_an_interval(evaluate, size, how):
+    actual, p, _ = rows(0, size)
+    once = evaluate(actual, p)
+    if how == "repeats":
+        again = np.tile(np.arange(size), 5)
+        other = evaluate(actual[again], p[again], row_indices=again)
+    else:
+        other = evaluate(actual, p, weights=np.full(size, 5))
+    scale = [5 if metric.unit == "rows" else 1 for metric in once.sheet.metrics]
+    for part in "low", "high":
+        assert column(other, part) == approx(column(once, part) * scale, nan_ok=True, abs=1e-9)
+
+
+@families
+@pytest.mark.parametrize("size", [300, 3000])
+def test_intervals_are_as_wide_as_the_scores_really_vary(evaluate, size):
+    def drawn(seed):
+        rng = np.random.default_rng(seed)
+        p = rng.dirichlet([2, 2, 2], size)
+        actual = (rng.random((size, 1)) > p.cumsum(axis=1)).sum(axis=1)
+        return evaluate(actual, p, weights=1 + 2 * actual)
+
+    trials = [drawn(seed) for seed in range(60)]
+    spread = np.std([column(trial, "value")[0] for trial in trials], axis=0)
+    width = np.mean([column(t, "high")[0] - column(t, "low")[0] for t in trials], axis=0)
+    known = ~np.isnan(width)
+    assert width[known] == approx(2 * 1.96 * spread[known], rel=0.3)

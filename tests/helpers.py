@@ -1,0 +1,100 @@
+"""Small inputs, and ways to read scores back."""
+
+from functools import cache
+
+import numpy as np
+from Orange import classification, regression
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.evaluation import CrossValidation, Results
+
+from orangecontrib.modeleval.bridge.reading import Needs, read_results
+from orangecontrib.modeleval.core.calibration import evaluate_calibration
+from orangecontrib.modeleval.core.confusion import evaluate_confusion
+from orangecontrib.modeleval.core.decisions import Rule
+from orangecontrib.modeleval.core.focus import Focus
+from orangecontrib.modeleval.core.regression import evaluate_regression
+from orangecontrib.modeleval.core.tuning import Sweeps, tune
+
+
+def make_results(
+    actual, predicted=None, p=None, *, classes=("no", "yes"), weights=None, names=None, **attributes
+):
+    """Results on one set of rows; a regression if `classes` is None.
+
+    `predicted` and `p` are for one model or several. Of two classes, `p` may be the second's alone.
+    """
+    actual = np.asarray(actual, dtype=float)
+    target = DiscreteVariable("y", classes) if classes else ContinuousVariable("y")
+    results = Results()
+    results.domain = Domain([ContinuousVariable("row")], target)
+    rows = np.arange(len(actual))
+    weights = None if weights is None else np.array(weights, dtype=float)
+    results.data = Table.from_numpy(
+        results.domain, rows[:, None] * 1.0, np.zeros(len(rows)), W=weights
+    )
+    results.actual, results.row_indices, results.folds = actual, rows, (Ellipsis,)
+    if p is not None:
+        p = np.asarray(p)
+        p = np.stack((1 - p, p), axis=-1) if len(classes) == 2 else p
+        results.probabilities = p if p.ndim == 3 else p[np.newaxis]
+        predicted = results.probabilities.argmax(axis=2) if predicted is None else predicted
+    results.predicted = np.atleast_2d(np.asarray(predicted, dtype=float))
+    results.learner_names = names or [chr(65 + n) for n in range(len(results.predicted))]
+    vars(results).update(attributes)
+    return results
+
+
+def random_results(seed, rows=200, classes=2, models=1, decimals=None, **options):
+    rng = np.random.default_rng(seed)
+    actual = rng.permutation(np.arange(rows) % classes)
+    odds = np.exp(rng.normal(size=(models, rows, classes)) + np.eye(classes)[actual])
+    p = odds / odds.sum(axis=2, keepdims=True)
+    if classes == 2:
+        return make_results(actual, p=p[..., 1].round(decimals or 15), **options)
+    return make_results(actual, p=p, classes=[f"c{n}" for n in range(classes)], **options)
+
+
+@cache
+def cross_validated(name):
+    """One of Orange's data sets with the folds that the Test and Score widget makes."""
+    data = Table(name)
+    if data.domain.has_discrete_class:
+        learners = [classification.LogisticRegressionLearner(), classification.TreeLearner()]
+    else:
+        learners = [regression.LinearRegressionLearner(), regression.KNNRegressionLearner()]
+    results = CrossValidation(k=10, random_state=42, store_data=True)(data, learners)
+    results.learner_names = ["Linear", "Other"]
+    return results
+
+
+def regression_of(results):
+    return evaluate_regression(Focus.of(read_results(results, Needs.NUMBERS)))
+
+
+def confusion_of(results, positive=""):
+    return evaluate_confusion(Focus.of(read_results(results, Needs.LABELS), "", positive))
+
+
+def calibration_of(results, positive=""):
+    return evaluate_calibration(Focus.of(read_results(results, Needs.PROBABILITIES), "", positive))
+
+
+def tuning_of(results, positive="", **rule):
+    focus = Focus.of(read_results(results, Needs.PROBABILITIES), "", positive)
+    return tune(focus, Sweeps.of(focus), Rule(**rule))
+
+
+def estimates(evaluation, row=0):
+    return evaluation.sheet.rows[row].estimates
+
+
+def values(evaluation, *names, row=0):
+    return [estimates(evaluation, row)[name].value for name in names]
+
+
+def cells(table, *names, row=0):
+    """Numbers or texts from one row of an output table."""
+    return [table.get_column(name)[row] for name in names]
+
+
+COUNTS = "TP", "FN", "FP", "TN"

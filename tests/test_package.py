@@ -1,0 +1,70 @@
+"""What Orange finds once the package is installed."""
+
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from AnyQt.QtCore import QUrl
+from AnyQt.QtSvg import QSvgRenderer
+from orangecanvas.help.provider import HtmlIndexProvider
+
+from orangecontrib.modeleval import runner
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The package's folder in a wheel that was built from the source distribution."""
+    folder = tmp_path_factory.mktemp("wheel")
+    shutil.copytree(
+        ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "help", "*.egg-info")
+    )
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, folder / "source"]
+    subprocess.run(build, check=True, capture_output=True)
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        wheel.extractall(folder / "site")
+    return folder / "site" / "orangecontrib" / "modeleval"
+
+
+@pytest.fixture
+def widgets(driver):
+    return runner.registry().widgets("Model Evaluation")
+
+
+def test_the_category_has_the_four_widgets_with_distinct_icons(widgets, installed):
+    names = ["Regression Metrics", "Confusion Scores", "Threshold Tuner", "Calibration Diagram"]
+    assert [widget.name for widget in widgets] == names
+    category = runner.registry().category("Model Evaluation")
+    icons = [installed / "widgets" / entry.icon for entry in (category, *widgets)]
+    assert all(QSvgRenderer(str(icon)).isValid() for icon in icons)
+    assert len({icon.read_bytes() for icon in icons}) == 5
+
+
+def test_the_wheel_shares_its_namespace_and_has_the_workflows(installed):
+    assert [path.name for path in installed.parent.iterdir()] == ["modeleval"]
+    assert sorted(path.stem for path in installed.glob("workflows/*.ows")) == ["housing", "titanic"]
+
+
+def test_f1_finds_each_widgets_page_offline(driver, widgets, installed):
+    provider = HtmlIndexProvider(QUrl.fromLocalFile(str(installed / "help" / "index.html")))
+    driver.process_events(lambda: provider.items)
+    for widget in widgets:
+        page = Path(provider.search(widget).toLocalFile()).read_text(encoding="utf-8")
+        assert f">{widget.name}</h1>" in page
+        for signal in *widget.inputs, *widget.outputs:
+            assert f"<strong>{signal.name}</strong>" in page
+
+
+def test_every_link_and_picture_in_the_help_is_there(installed):
+    links = [
+        page.parent / link
+        for page in installed.glob("help/**/*.html")
+        for link in re.findall(r'(?:href|src)="([^"#:]+)["#]', page.read_text(encoding="utf-8"))
+    ]
+    assert len(links) > 8
+    assert [link for link in links if not link.is_file()] == []

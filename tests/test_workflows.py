@@ -1,0 +1,133 @@
+"""The example workflows, through Orange's own widgets and signal manager."""
+
+import io
+import os
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from AnyQt.QtGui import QImage
+from Orange.canvas.config import Config
+from orangecanvas.application import examples
+from orangecanvas.scheme.readwrite import PickleFallback
+from pytest import approx
+
+from orangecontrib.modeleval import __main__ as command
+from orangecontrib.modeleval import runner
+from orangecontrib.modeleval.workflows import HOUSING, TITANIC
+from tests.helpers import COUNTS, cells
+
+
+def node(scheme, title):
+    return next(node for node in scheme.nodes if node.title == title)
+
+
+def scores(scheme, title):
+    runner.settle(scheme)
+    source = node(scheme, title)
+    state = scheme.signal_manager._SignalManager__node_outputs[source][
+        source.output_channel("Scores")
+    ]
+    return state.outputs[None]
+
+
+def run(*arguments, folder):
+    line = [sys.executable, "-m", "orangecontrib.modeleval", *map(str, arguments)]
+    environment = os.environ | {"PYTHONUTF8": "1"}
+    return subprocess.run(
+        line, cwd=folder, env=environment, capture_output=True, encoding="utf-8", timeout=300
+    )
+
+
+def test_titanic(driver):
+    with runner.opened(TITANIC) as scheme:
+        found = cells(scores(scheme, "Confusion Scores"), "Model", "Class", *COUNTS)
+        assert found == ["Logistic Regression", "yes", 349, 362, 126, 1364]
+        assert cells(scores(scheme, "Calibration Diagram"), "Brier") == approx([0.163], abs=5e-4)
+        assert len(scores(scheme, "Threshold Tuner")) == 7
+        assert runner.problems(scheme) == []
+
+
+def test_housing(driver):
+    with runner.opened(HOUSING) as scheme:
+        found = cells(scores(scheme, "Regression Metrics"), "MSE", "RMSE", "MAE", "MAPE", "R2")
+        assert found == approx([23.370, 4.834, 3.376, 17.017, 0.723], abs=5e-4)
+
+
+def test_a_tuned_threshold_flows_downstream_and_is_saved_as_literals(driver):
+    with runner.opened(TITANIC) as scheme:
+        tuner, confusion = node(scheme, "Threshold Tuner"), node(scheme, "Confusion Scores")
+        scheme.remove_link(*scheme.find_links(sink_node=confusion))
+        channel = "Evaluation Results"
+        scheme.new_link(
+            tuner, tuner.output_channel(channel), confusion, confusion.input_channel(channel)
+        )
+        scheme.widget_for_node(tuner).rule_controls.cost_fn.setValue(5)
+        tuned = cells(scores(scheme, "Threshold Tuner"), *COUNTS)
+        assert cells(scores(scheme, "Confusion Scores"), *COUNTS) == tuned
+        assert tuned[0] > 349
+
+        scheme.sync_node_properties()
+        saved = io.BytesIO()
+        scheme.save_to(saved, pickle_fallback=PickleFallback.UNRESTRICTED)
+    root = ElementTree.fromstring(saved.getvalue())
+    ours = {n.get("id") for n in root.iter("node") if "modeleval" in n.get("qualified_name")}
+    formats = [p.get("format") for p in root.iter("properties") if p.get("node_id") in ours]
+    assert formats == ["literal"] * 3
+
+
+@pytest.mark.parametrize("path", [TITANIC, HOUSING])
+def test_it_is_an_example_that_opens_without_a_security_warning(driver, path):
+    assert str(path) in {example.abspath() for example in examples.workflows(Config())}
+    heard = []
+    with path.open("rb") as file:  # as the canvas first tries to
+        Config.workflow_constructor().load_from(
+            file,
+            runner.registry(),
+            error_handler=heard.append,
+            warning_handler=heard.append,
+            pickle_fallback=PickleFallback.RESTRICTED,
+        )
+    assert heard == []
+
+
+def test_the_command_prints_scores_and_saves_pictures(tmp_path):
+    done = run("--canvas", folder=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Logistic Regression 349 362 126 1,364 0.778" in " ".join(done.stdout.split())
+    pictures = sorted((tmp_path / "pictures").iterdir())
+    assert [p.stem for p in pictures] == [
+        "calibration-diagram",
+        "confusion-scores",
+        "threshold-tuner",
+    ]
+    assert {QImage(str(p)).width() for p in pictures} == {1100}
+
+
+def test_the_command_fails_with_a_widgets_error(tmp_path):
+    wrong = HOUSING.read_text(encoding="utf-8").replace(
+        "owregressionmetrics.OWRegressionMetrics", "owconfusionscores.OWConfusionScores"
+    )
+    (tmp_path / "wrong.ows").write_text(wrong, encoding="utf-8")
+    done = run("wrong.ows", folder=tmp_path)
+    assert done.returncode == 1
+    assert "This is a regression" in done.stderr
+
+
+def test_a_file_that_is_no_workflow_is_named(driver, tmp_path):
+    (tmp_path / "data.ows").write_text("a,b\n1,2\n")
+    with (
+        pytest.raises(runner.WorkflowError, match="could not be opened"),
+        runner.opened(tmp_path / "data.ows"),
+    ):
+        pass
+
+
+def test_with_a_display_the_command_opens_the_canvas(monkeypatch):
+    called = []
+    monkeypatch.delenv("QT_QPA_PLATFORM")
+    monkeypatch.setenv("DISPLAY", ":1")
+    monkeypatch.setattr(subprocess, "call", called.append)
+    command.main(["--canvas"])
+    assert called[0][1:] == ["-m", "Orange.canvas", "--no-welcome", str(TITANIC)]

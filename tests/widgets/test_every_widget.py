@@ -1,0 +1,190 @@
+"""What all four widgets promise."""
+
+import ast
+import copy
+from html import escape
+
+import numpy as np
+import pytest
+from AnyQt.QtCore import Qt
+from AnyQt.QtGui import QImage
+from AnyQt.QtWidgets import QLabel
+from Orange.classification import NaiveBayesLearner
+from Orange.data import Table
+from Orange.regression import LinearRegressionLearner
+from Orange.widgets.evaluate.owpredictions import OWPredictions
+
+from orangecontrib.modeleval.widgets.owcalibrationdiagram import OWCalibrationDiagram
+from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
+from orangecontrib.modeleval.widgets.owregressionmetrics import OWRegressionMetrics
+from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
+from tests.helpers import cells, cross_validated, make_results
+
+CLASSIFIERS = [OWConfusionScores, OWThresholdTuner, OWCalibrationDiagram]
+every_widget = pytest.mark.parametrize("kind", [OWRegressionMetrics, *CLASSIFIERS])
+classifiers = pytest.mark.parametrize("kind", CLASSIFIERS)
+
+
+def right_input(kind):
+    return cross_validated("titanic" if kind in CLASSIFIERS else "housing")
+
+
+def small_input(kind, actual=(0, 1, 1, 0), p=(0.2, 0.9, 0.4, 0.6), **options):
+    if kind in CLASSIFIERS:
+        return make_results(actual, p=np.array(p), **options)
+    return make_results(actual, p, **options | {"classes": None})
+
+
+def report_of(widget):
+    widget.create_report_html()
+    return widget.report_html
+
+
+@every_widget
+def test_the_wrong_kind_of_input_names_the_widget_to_use(driver, kind):
+    widget = driver.open(kind, right_input(kind))
+    driver.feed(widget, cross_validated("housing" if kind in CLASSIFIERS else "titanic"))
+    (message,) = map(str, widget.Error.active)
+    assert ("Regression Metrics" if kind in CLASSIFIERS else "Confusion Scores") in message
+    assert widget.page.message.isVisible()
+    assert widget.page.message.text() == message
+    assert not any(driver.outputs(widget))
+
+    driver.feed(widget, right_input(kind))
+    assert not widget.Error.active
+    assert cells(driver.output(widget), "Model", row=-1) == ["Baseline"]
+
+
+@every_widget
+@pytest.mark.parametrize("bad", [None, {"actual": [], "p": []}, {"actual": [np.nan] * 4}])
+def test_no_output_is_left_over(driver, kind, bad):
+    widget = driver.open(kind, right_input(kind))
+    driver.feed(widget, bad and small_input(kind, **bad))
+    assert all(output is None for output in driver.outputs(widget))
+    assert bool(widget.Error.active) == (bad is not None)
+    assert escape(widget.page.message.text()) in report_of(widget)
+
+
+@every_widget
+def test_only_the_last_of_quick_inputs_counts(driver, kind):
+    widget = driver.open(kind)
+    for results in right_input(kind), small_input(kind, names=["last"]):
+        widget.set_results(results)
+        assert widget.isInvalidated()
+    driver.settle(widget)
+    assert cells(driver.output(widget), "Model") == ["last"]
+
+    widget.set_results(right_input(kind))
+    widget.set_results(None)
+    widget.shutdown()
+    driver.process_events()
+    assert all(output is None for output in driver.outputs(widget))
+
+
+@every_widget
+def test_the_input_is_not_modified(driver, kind):
+    results = right_input(kind)
+    before = copy.deepcopy({k: v for k, v in vars(results).items() if isinstance(v, np.ndarray)})
+    names, domain = set(vars(results)), results.data.domain
+    driver.outputs(driver.open(kind, results))
+    assert (set(vars(results)), results.data.domain) == (names, domain)
+    for name, array in before.items():
+        assert np.array_equal(getattr(results, name), array)
+
+
+@every_widget
+def test_it_takes_results_from_predictions_with_a_failed_model(driver, kind):
+    data = Table("heart_disease" if kind in CLASSIFIERS else "housing")
+    learner = NaiveBayesLearner() if kind in CLASSIFIERS else LinearRegressionLearner()
+    broken, model = learner(data), learner(data)
+    broken.predict = broken.predict_storage = lambda _: (_ for _ in ()).throw(ValueError("broken"))
+    model.name = "works"
+    source = driver.create_widget(OWPredictions)
+    driver.send_signal(source.Inputs.data, data, widget=source)
+    driver.send_signal(source.Inputs.predictors, broken, 1, widget=source)
+    driver.send_signal(source.Inputs.predictors, model, 2, widget=source)
+    widget = driver.open(kind, driver.output(source, "evaluation_results"))
+    assert set(driver.output(widget).get_column("Model")) == {"works", "Baseline"}
+    assert widget.page.basis.text() == f"{len(data)} rows."
+
+
+@every_widget
+def test_weights_have_a_note_and_a_switch(driver, kind):
+    plain = driver.output(driver.open(kind, small_input(kind)))
+    widget = driver.open(kind, small_input(kind, weights=[1, 1, 5, 1]))
+    assert "Test and Score ignores" in widget.page.basis.text()
+    assert not np.allclose(driver.output(widget).X, plain.X, equal_nan=True)
+    assert widget.controls.use_weights.isVisible()
+    widget.controls.use_weights.click()
+    np.testing.assert_array_equal(driver.output(widget).X, plain.X)
+
+
+@every_widget
+def test_names_stay_text(driver, kind):
+    name = "<b>x</b>"
+    widget = driver.open(kind, small_input(kind, names=[name], classes=("<i>n</i>", name)))
+    report, table = report_of(widget), widget.page.table.model()
+    assert escape(name) in report
+    assert name not in report
+    assert "<i>" not in report
+    assert escape(name) in table.data(table.index(0, 0), Qt.ToolTipRole)
+    for label in widget.findChildren(QLabel):
+        assert name not in label.text() or label.textFormat() == Qt.PlainText
+    assert cells(driver.output(widget), "Model") == [name]
+
+
+@every_widget
+def test_the_report_has_the_figures_on_screen(driver, kind):
+    widget = driver.open(kind, right_input(kind))
+    report, table = report_of(widget), widget.page.table.model()
+    for column in range(table.columnCount()):
+        assert table.data(table.index(0, column)) in report
+    assert ("<img" in report) == (kind is not OWConfusionScores)
+    assert "Definitions" in report
+
+
+@every_widget
+def test_save_image_writes_each_format(driver, kind, tmp_path):
+    widget = driver.open(kind, right_input(kind))
+    assert widget.graph_name == "page.content"
+    for writer in widget.graph_writers:
+        writer.write(str(tmp_path / f"image{writer.EXTENSIONS[0]}"), widget.page.content)
+    assert QImage(str(tmp_path / "image.png")).width() > 800
+    assert "Baseline" in (tmp_path / "image.svg").read_text()
+    assert (tmp_path / "image.pdf").stat().st_size > 5000
+
+
+@every_widget
+def test_the_default_view_fits_without_scrolling(driver, kind):
+    widget = driver.open(kind, right_input(kind))
+    driver.check_minimum_size(widget)
+    assert widget.width() <= 1100
+    assert widget.height() <= 700
+    assert (
+        widget.page.horizontalScrollBar().maximum()
+        == widget.page.verticalScrollBar().maximum()
+        == 0
+    )
+
+
+@classifiers
+def test_choices_are_saved_by_name_as_literals(driver, kind):
+    p = np.array([[0.2, 0.9, 0.4, 0.6], [0.1, 0.8, 0.7, 0.3]])
+    widget = driver.open(kind, make_results([0, 1, 1, 0], p=p))
+    driver.pick(widget, widget.chooser.models, "B")
+    driver.pick(widget, widget.chooser.classes, "no")
+    saved = ast.literal_eval(repr(widget.settingsHandler.pack_data(widget)))
+    assert (saved["model_name"], saved["positive_class"]) == ("B", "no")
+
+    reordered = make_results([1, 0, 0, 1], p=1 - p[::-1], classes=("yes", "no"), names=["B", "A"])
+    chooser = driver.open(kind, reordered, **saved).chooser
+    assert (chooser.models.currentText(), chooser.classes.currentText()) == ("B", "no")
+
+
+@classifiers
+def test_a_saved_name_that_is_absent_falls_back_visibly_and_is_kept(driver, kind):
+    widget = driver.open(kind, small_input(kind), positive_class="fraud")
+    assert widget.chooser.classes.currentText() == "yes (automatic)"
+    assert "“fraud” is not available" in widget.page.basis.text()
+    assert widget.Information.active
+    assert widget.positive_class == "fraud"
