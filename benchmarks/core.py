@@ -1,0 +1,115 @@
+"""The core beside scikit-learn and rapidstats, on one model. Their answers must agree."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from rapidstats import metrics as rapid
+from sklearn import metrics as sk
+from sklearn.calibration import calibration_curve
+
+from orangecontrib.modeleval.core import labels, regression
+from orangecontrib.modeleval.core.calibration import calibration_bins
+from orangecontrib.modeleval.core.matrix import confusion_matrix, matrix_counts
+from orangecontrib.modeleval.core.probabilities import BRIER, LOG_LOSS, LossSums, add_up_losses
+from orangecontrib.modeleval.core.sweep import Sweep
+from orangecontrib.modeleval.core.threshold import best_threshold
+
+from . import inputs
+from .timing import heading, median_of, ms, multiple, row, seconds
+
+Job = Callable[[], Sequence[float]]
+
+#: A job's name, and the way that we, scikit-learn and rapidstats do it.
+Contest = tuple[str, Job, Job, Job | None]
+
+
+def regression_jobs(rows: int, seed: int) -> Iterator[Contest]:
+    results = inputs.regression(rows, seed)
+    actual, predicted = results.actual, results.predicted[0]
+
+    def ours() -> list[float]:
+        sums = regression.Target(actual).errors(predicted)
+        names = "MSE", "RMSE", "R2", "MAE", "MAPE"
+        return [getattr(regression, name).function(sums) for name in names]
+
+    def peer(library: object) -> list[float]:
+        r2 = sk.r2_score if library is sk else rapid.r2
+        mse = library.mean_squared_error(actual, predicted)
+        return [mse, mse**0.5, r2(actual, predicted)]
+
+    def learn() -> list[float]:
+        mape = 100 * sk.mean_absolute_percentage_error(actual, predicted)
+        return [*peer(sk), sk.mean_absolute_error(actual, predicted), mape]
+
+    yield "Five regression metrics (rapidstats has three)", ours, learn, partial(peer, rapid)
+
+
+def classification_jobs(rows: int, seed: int) -> Iterator[Contest]:
+    results = inputs.classification(rows, seed)
+    actual, predicted = results.actual.astype(np.int16), results.predicted[0].astype(np.int16)
+    truth, said = actual.astype(bool), predicted.astype(bool)
+    probabilities = results.probabilities[0]
+    p = probabilities[:, 1].copy()
+
+    def our_labels() -> list[float]:
+        counts = matrix_counts(confusion_matrix(actual, predicted, 2)).at(1)
+        return [m.function(counts) for m in (labels.ACCURACY, *labels.PER_CLASS_METRICS)]
+
+    def learn_labels() -> list[float]:
+        tn, fp, fn, tp = sk.confusion_matrix(actual, predicted).ravel()
+        shares = (tp + tn) / rows, tp / (tp + fp), tp / (tp + fn), tn / (tn + fp)
+        return [*shares, 2 * tp / (2 * tp + fp + fn)]
+
+    def rapid_labels() -> list[float]:
+        matrix = rapid.confusion_matrix(truth, said)
+        return [matrix.acc, matrix.precision, matrix.tpr, matrix.tnr, matrix.fbeta]
+
+    yield "Matrix and five scores", our_labels, learn_labels, rapid_labels
+
+    def our_f1() -> list[float]:
+        sweep, f1 = Sweep.of(p, truth), labels.F1.function
+        return [f1(sweep.counts(best_threshold(sweep, f1)))]
+
+    def learn_f1() -> list[float]:
+        precision, recall, _ = sk.precision_recall_curve(truth, p)
+        return [np.nanmax(2 * precision * recall / (precision + recall))]
+
+    def rapid_f1() -> list[float]:
+        return [rapid.confusion_matrix_at_thresholds(truth, p, metrics=["fbeta"])["value"].max()]
+
+    yield "Threshold with the best F1", our_f1, learn_f1, rapid_f1
+
+    def our_losses() -> list[float]:
+        sums = LossSums(*add_up_losses(actual, probabilities)[0])
+        return [BRIER.function(sums), LOG_LOSS.function(sums)]
+
+    yield (
+        "Brier and log loss (rapidstats has Brier)",
+        our_losses,
+        lambda: [sk.brier_score_loss(truth, p), sk.log_loss(truth, p)],
+        lambda: [rapid.brier_loss(truth, p)],
+    )
+    yield (
+        "Ten calibration bins",
+        lambda: calibration_bins(p, truth).observed,
+        lambda: calibration_curve(truth, p, n_bins=10)[0],
+        None,
+    )
+
+
+def run(sizes: Sequence[int], seed: int) -> None:
+    heading("Core job", "Rows", "Ours", "scikit-learn", "rapidstats", "Over the faster")
+    contests = [
+        (place, rows, contest)
+        for rows in sizes
+        for place, contest in enumerate(
+            (*regression_jobs(rows, seed), *classification_jobs(rows, seed))
+        )
+    ]
+    for _, rows, (name, *jobs) in sorted(contests, key=lambda entry: entry[:2]):
+        ours, *peers = (job() for job in jobs if job)
+        for answer in peers:
+            np.testing.assert_allclose(ours[: len(answer)], answer, rtol=1e-9)
+        times = [job and median_of(partial(seconds, job), budget=0.3) for job in jobs]
+        row(name, f"{rows:,}", *map(ms, times), multiple(*times))
