@@ -89,6 +89,7 @@ class CellPainter(QStyledItemDelegate):
         ink, rect = palette.color(QPalette.Text), option.rect.adjusted(2, 2, -2, -2)
 
         painter.save()
+        painter.fillRect(option.rect, palette.base())  # over the style's own selection colour
         painter.setRenderHint(QPainter.Antialiasing)
         painter.setBrush(style.blend(palette.color(QPalette.Base), tint, depth))
         if option.state & QStyle.State_Selected:

@@ -77,6 +77,8 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         self.mainArea.layout().addWidget(self.page)
         if self.chooser:
             self.page.table.model_clicked.connect(self.chooser.pick_model)
+        # Left to itself, Qt opens a window at no more than two thirds of the screen.
+        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.94))
         self._read_anew()
 
     @Inputs.results
