@@ -14,9 +14,12 @@ for variable in "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME":
 
 import numpy as np
 import pytest
+from AnyQt.QtWidgets import QApplication
 from hypothesis import settings
 from Orange.widgets.tests.base import WidgetTest
 from orangewidget.settings import set_widget_settings_dir_components
+
+from orangecontrib.modeleval.runner import use_desktop_font
 
 set_widget_settings_dir_components(_HOME.name, "")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -80,6 +83,7 @@ class Driver(WidgetTest):
 def driver():
     """Also fails the test if anything raises inside a Qt slot or while painting."""
     Driver.setUpClass()
+    use_desktop_font(QApplication.instance())
     raised, hook = [], sys.excepthook
     sys.excepthook = lambda _kind, error, _trace: raised.append(error)
     yield Driver()

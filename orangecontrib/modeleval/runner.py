@@ -79,6 +79,13 @@ def problems(scheme: WidgetsScheme) -> list[str]:
     ]
 
 
+def use_desktop_font(application: QApplication) -> None:
+    """Offscreen, the size of the default font differs between versions of Qt."""
+    font = application.font()
+    font.setPixelSize(12)
+    application.setFont(font)
+
+
 def save_picture(widget: OWWidget, title: str, folder: Path, taken: set[Path]) -> Path:
     stem = re.sub(r"\W+", "-", title.lower()).strip("-")[:80] or "widget"
     path = folder / f"{stem}.png"
@@ -108,8 +115,9 @@ def _show_results(scheme: WidgetsScheme, pictures: Path) -> None:
 
 def run(path: Path, pictures: Path, timeout: float) -> int:
     """The exit status is 1 if the workflow does not run, or any widget shows an error."""
-    _application = QApplication(["modeleval"])
     qInstallMessageHandler(lambda *_: None)  # the offscreen platform lists what it cannot do
+    application = QApplication(["modeleval"])
+    use_desktop_font(application)
     warnings.simplefilter("ignore")  # Orange warns its own developers of much
     errors: list[str] = []
 

@@ -11,6 +11,7 @@ from pytest import approx
 from sklearn import metrics
 
 from orangecontrib.modeleval.bridge.reading import Needs, read_results
+from orangecontrib.modeleval.bridge.writing import thresholded_results
 from orangecontrib.modeleval.core.basics import InputError
 from tests import helpers
 from tests.helpers import make_results, values
@@ -41,6 +42,19 @@ def test_each_sampling_gives_scikit_learns_scores(described):
     tuning = helpers.tuning_of(results, objective="f1")
     assert values(tuning, "F1") == approx([metrics.f1_score(actual, p >= tuning.threshold)])
     assert sum(values(tuning, *helpers.COUNTS, row=1)) == len(actual)
+
+
+def test_testing_on_training_rows_is_pointed_out_also_downstream():
+    def said(results):
+        return "was trained on rows" in helpers.confusion_of(results).sheet.basis
+
+    stored, learners = {"store_data": True, "store_models": True}, [NaiveBayesLearner()]
+    seen = testing.TestOnTrainingData(**stored)(HEART, learners)
+    assert said(seen)
+    assert said(thresholded_results(seen, helpers.tuning_of(seen)))
+    assert not said(testing.TestOnTestData(**stored)(HEART[:50], HEART[50:], learners))
+    assert not said(testing.ShuffleSplit(n_resamples=1, **stored)(HEART, learners))
+    assert not said(testing.CrossValidation(k=2, **stored)(HEART, learners))
 
 
 def test_a_failed_learner_is_set_aside_and_its_numbers_never_read():

@@ -105,7 +105,7 @@ def test_it_takes_results_from_predictions_with_a_failed_model(driver, kind):
     driver.send_signal(source.Inputs.predictors, model, 2, widget=source)
     widget = driver.open(kind, driver.output(source, "evaluation_results"))
     assert set(driver.output(widget).get_column("Model")) == {"works", "Baseline"}
-    assert widget.page.basis.text() == f"{len(data)} rows."
+    assert widget.page.basis.text().startswith(f"{len(data)} rows.")
 
 
 @every_widget

@@ -44,6 +44,18 @@ def test_the_screen_follows_a_drag_and_the_outputs_its_end(driver):
     assert widget.rule_controls.objectives["manual"].isChecked()
 
 
+@pytest.mark.parametrize("interruption", ["closed", "new input"])
+def test_an_interrupted_drag_still_ends_in_outputs(driver, interruption):
+    widget = driver.open(OWThresholdTuner, cross_validated("titanic"))
+    mouse(widget.plot.scores, QEvent.MouseButtonPress, 0.3)
+    if interruption == "closed":
+        widget.hide()
+    else:
+        driver.feed(widget, cross_validated("titanic"))
+    mouse(widget.plot.scores, QEvent.MouseMove, 0.8)
+    assert cells(driver.output(widget), "Threshold") == approx([0.3], abs=0.005)
+
+
 def test_a_typed_threshold_holds_for_every_model(driver):
     widget = driver.open(OWThresholdTuner, cross_validated("titanic"))
     type_into(widget.rule_controls.threshold, "0.25")

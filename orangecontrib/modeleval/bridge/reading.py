@@ -1,6 +1,7 @@
 """The one way from Orange's `Results` to the core's `Predictions`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum
 from functools import partial, reduce
 
@@ -72,6 +73,11 @@ def read_results(
     if isinstance(target, TimeVariable):
         remarks.append("The target is a time, counted in seconds from 1970.")
 
+    changes = getattr(results, CHANGES, Changes())
+    seen = changes.seen_in_training or sampling.tested_on_training_rows(results, len(predicted))
+    if seen:
+        remarks.append("A model was trained on rows that it is tested on, which flatters it.")
+
     view = partial(_read_only, keep=keep)
     sample = Sample(view(rows), view(used_weights), view(sampling.fold_numbers(results)))
     return Predictions(
@@ -81,7 +87,7 @@ def read_results(
         classes=classes,
         target="" if target is None else target.name,
         unusable=tuple(unusable),
-        changes=getattr(results, CHANGES, Changes()),
+        changes=replace(changes, seen_in_training=seen),
         sampling=sampling.describe_sampling(results, sample.repeats),
         remarks=tuple(remarks),
     )

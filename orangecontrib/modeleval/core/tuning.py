@@ -71,7 +71,8 @@ class Tuning:
             name: AppliedThreshold(value, positive, self.rule.tunes)
             for name, value in self.thresholds.items()
         }
-        return Changes(positive, self.focus.model.name, thresholds)
+        seen = self.focus.predictions.changes.seen_in_training
+        return Changes(positive, self.focus.model.name, thresholds, seen)
 
     def curve(self) -> tuple[Floats, Counts]:
         """Thresholds to draw, close both along the axis and where rows are dense, with counts."""
@@ -126,8 +127,8 @@ def _describe(rule: Rule) -> str:
 
 def _remarks(focus: Focus, sweeps: Sweeps, rule: Rule) -> list[str]:
     remarks = [
-        f"On new data expect the cross-fitted scores: there, each of {sweeps.parts} parts of the "
-        "rows has its own threshold, tuned on the other parts."
+        "A threshold flatters the rows it was tuned on. For the cross-fitted scores, each of "
+        f"{sweeps.parts} parts of the rows has its own, tuned on the other parts."
     ]
     costs = f"A false alarm costs {text.exact(rule.cost_fp)} and a miss {text.exact(rule.cost_fn)}."
     return [*(remarks if rule.tunes else []), costs, describe_majority(focus.predictions)]

@@ -130,4 +130,4 @@ class Page(QScrollArea):
             self._arrange()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(30, 22) * self.fontMetrics().height()
+        return QSize(420, 300)

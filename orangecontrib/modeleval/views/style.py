@@ -50,7 +50,7 @@ def scaled(font: QFont, factor: float = 1.0, bold: bool = False) -> QFont:
     if font.pointSizeF() > 0:
         font.setPointSizeF(font.pointSizeF() * factor)
     else:
-        font.setPixelSize(round(font.pixelSize() * factor))
+        font.setPixelSize(max(round(font.pixelSize() * factor), 1))
     return font
 
 

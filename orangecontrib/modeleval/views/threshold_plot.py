@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from AnyQt.QtCore import QSize, Qt, Signal
-from AnyQt.QtGui import QColor, QMouseEvent, QPalette
+from AnyQt.QtGui import QColor, QHideEvent, QMouseEvent, QPalette
 
 from ..core import text
 from ..core.basics import Floats
@@ -46,7 +46,15 @@ class _DraggedPlot(Plot):
             self.dragged.emit(round(min(max(x, 0.0), 1.0), 3))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._dragging and event.button() == Qt.LeftButton:
+        if event.button() == Qt.LeftButton:
+            self._end_drag()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._end_drag()  # a hidden plot never hears of the release
+
+    def _end_drag(self) -> None:
+        if self._dragging:
             self._dragging = False
             self.released.emit()
 

@@ -58,7 +58,7 @@ class OWThresholdTuner(ResultsWidget):
         self.rule_controls.changed.connect(self.set_rule)
         self.plot, self.matrix = ThresholdPlot(), MatrixView(selectable=False)
         self.plot.dragged.connect(self._on_dragged)
-        self.plot.released.connect(self.refresh)
+        self.plot.released.connect(self._on_released)
         self.finish_layout(self.plot, self.matrix, beside=False)
 
     @property
@@ -98,6 +98,10 @@ class OWThresholdTuner(ResultsWidget):
         self.evaluation = tune(self.evaluation.focus, self.evaluation.sweeps, self.rule)
         self._follow(self.evaluation)
         self.show_scores()
+
+    def _on_released(self) -> None:
+        if self.evaluation is not None:
+            self.refresh()
 
     def _follow(self, tuning: Tuning) -> None:
         # A tuned threshold becomes the setting, so that setting it by hand starts from there.
