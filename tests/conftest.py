@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 _HOME = TemporaryDirectory()
 os.environ.update(QT_QPA_PLATFORM="offscreen", QTWEBENGINE_DISABLE_SANDBOX="1")
-for variable in "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME":
+for variable in "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR":
     os.environ[variable] = _HOME.name
 
 import numpy as np

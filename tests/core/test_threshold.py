@@ -82,6 +82,19 @@ def test_a_probability_equal_to_the_threshold_is_positive():
     assert decide(results.probabilities[0], 1, 0.3).tolist() == [1, 1, 0]
 
 
+@pytest.mark.parametrize(
+    ("positive", "costs", "said"),
+    [
+        ("yes", {"cost_fn": 5}, ["Flagging every row is cheaper, at 0.750."]),
+        ("no", {"cost_fp": 5}, ["Flagging no row is cheaper, at 0.750."]),
+        ("yes", {}, []),
+    ],
+)
+def test_a_constant_answer_that_beats_the_baseline_is_pointed_out(positive, costs, said):
+    remarks = tuning_of(make_results([0, 0, 0, 1], p=[0.5] * 4), positive, **costs).sheet.remarks
+    assert [remark for remark in remarks if remark.startswith("Flagging")] == said
+
+
 def test_the_other_rows_get_the_most_probable_other_class():
     p = np.array([[0.1, 0.6, 0.3], [0.3, 0.6, 0.1], [0.1, 0.8, 0.1]])
     assert decide(p, 1, 0.7).tolist() == [2, 0, 1]

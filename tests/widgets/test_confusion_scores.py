@@ -66,6 +66,14 @@ def test_many_classes_start_on_averages(driver):
     assert cells(driver.output(widget), "Class", "TP", "TN") == ["Iris-setosa", 50, 100]
 
 
+def test_a_small_window_still_saves_the_whole_matrix(driver):
+    widget = driver.open(OWConfusionScores, cross_validated("zoo"))
+    widget.resize(700, 400)
+    driver.process_events()
+    grid = widget.matrix.grid
+    assert grid.viewport().rect().contains(grid.visualRect(grid.model().index(6, 6)))
+
+
 def test_results_without_data_still_give_scores(driver):
     widget = driver.open(OWConfusionScores, make_results([0, 1], [1, 1], data=None))
     click(widget, 0, 0)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QImage
+from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QLabel
 from Orange.classification import NaiveBayesLearner
 from Orange.data import Table
@@ -150,7 +151,9 @@ def test_save_image_writes_each_format(driver, kind, tmp_path):
     for writer in widget.graph_writers:
         writer.write(str(tmp_path / f"image{writer.EXTENSIONS[0]}"), widget.page.content)
     assert QImage(str(tmp_path / "image.png")).width() > 800
-    assert "Baseline" in (tmp_path / "image.svg").read_text()
+    svg = (tmp_path / "image.svg").read_text(encoding="utf-8")
+    assert "Baseline" in svg
+    assert "<image" not in svg
     assert (tmp_path / "image.pdf").stat().st_size > 5000
 
 
@@ -179,6 +182,23 @@ def test_choices_are_saved_by_name_as_literals(driver, kind):
     reordered = make_results([1, 0, 0, 1], p=1 - p[::-1], classes=("yes", "no"), names=["B", "A"])
     chooser = driver.open(kind, reordered, **saved).chooser
     assert (chooser.models.currentText(), chooser.classes.currentText()) == ("B", "no")
+
+
+@classifiers
+def test_a_click_on_a_scored_models_row_picks_it(driver, kind):
+    p = np.array([[0.2, 0.9], [0.6, 0.7], [np.nan] * 2])
+    widget = driver.open(kind, make_results([0, 1], p.round(), p))
+    assert widget.Warning.active
+    for name in "B", "C", "Baseline":
+        table = widget.page.table
+        row = [row.model for row in table.scores.rows].index(name)
+        QTest.mouseClick(
+            table.viewport(),
+            Qt.LeftButton,
+            pos=table.visualRect(table.scores.index(row, 0)).center(),
+        )
+        driver.settle(widget)
+        assert widget.model_name == widget.chooser.models.currentText() == "B"
 
 
 @classifiers

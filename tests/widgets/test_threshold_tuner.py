@@ -109,10 +109,19 @@ def test_confusion_scores_downstream_shows_the_same(driver, data, positive):
     assert "tuned on these rows" in confusion.page.notes.text()
 
 
+def test_weights_that_are_switched_off_stay_off_downstream(driver):
+    results = make_results([0, 1, 1], p=[0.2, 0.9, 0.8], weights=[2, 3, 4])
+    tuner = driver.open(OWThresholdTuner, results, use_weights=False)
+    confusion = driver.open(OWConfusionScores, driver.output(tuner, "results"))
+    assert cells(driver.output(confusion), *COUNTS) == [2, 0, 0, 1]
+    assert "switched off upstream" in confusion.page.basis.text()
+    assert not confusion.controls.use_weights.isVisible()
+
+
 def test_averages_can_still_be_asked_for_downstream(driver):
     tuner = driver.open(OWThresholdTuner, cross_validated("iris"))
     confusion = driver.open(OWConfusionScores, driver.output(tuner, "results"))
-    driver.pick(confusion, confusion.chooser.classes, "None: average all")
+    driver.pick(confusion, confusion.chooser.classes, "All classes (averaged)")
     assert confusion.page.title.text() == "All 3 classes"
 
 

@@ -56,6 +56,8 @@ def read_results(
 
     rows = sampling.data_rows(results)
     weights = sampling.data_weights(results, rows)
+    changes = _changes(results)
+    use_weights = use_weights and not changes.weights_ignored
     used_weights = _checked(weights) if use_weights else None
     keep, remarks = _complete_rows(
         {
@@ -68,12 +70,11 @@ def read_results(
         remarks.append(
             "Rows are weighted, which Test and Score ignores."
             if use_weights
-            else "The data's weights are ignored."
+            else f"The data's weights are switched off{' upstream' * changes.weights_ignored}."
         )
     if isinstance(target, TimeVariable):
         remarks.append("The target is a time, counted in seconds from 1970.")
 
-    changes = getattr(results, CHANGES, Changes())
     seen = changes.seen_in_training or sampling.tested_on_training_rows(results, len(predicted))
     if seen:
         remarks.append("A model was trained on rows that it is tested on, which flatters it.")
@@ -87,10 +88,19 @@ def read_results(
         classes=classes,
         target="" if target is None else target.name,
         unusable=tuple(unusable),
-        changes=replace(changes, seen_in_training=seen),
+        changes=replace(changes, seen_in_training=seen, weights_ignored=not use_weights),
         sampling=sampling.describe_sampling(results, sample.repeats),
         remarks=tuple(remarks),
     )
+
+
+def offers_weights(results: Results) -> bool:
+    """Whether there are weights to use. Those switched off upstream stay off, so counts agree."""
+    return sampling.has_weights(results) and not _changes(results).weights_ignored
+
+
+def _changes(results: Results) -> Changes:
+    return getattr(results, CHANGES, Changes())
 
 
 def _target(results: Results) -> Variable | None:

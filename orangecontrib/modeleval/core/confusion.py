@@ -10,7 +10,7 @@ from .averages import Averager
 from .basics import Floats, Ints, Progress, no_progress
 from .counts import Counts
 from .focus import Focus
-from .labels import LABEL_METRICS, PER_CLASS_METRICS, label_estimates
+from .labels import CELLS, LABEL_METRICS, PER_CLASS_METRICS, label_estimates
 from .matrix import class_counts, confusion_matrix
 from .metric import Estimate
 from .predictions import Predictions
@@ -59,6 +59,8 @@ def evaluate_confusion(
             return label_estimates(LABEL_METRICS, counts, focus.positive_name)
 
         title, label, remarks = focus.describe_positive(), focus.positive_name, []
+        if classes > 2:
+            remarks.append(_describe_rest(focus))
 
     sheet = complete_sheet(
         predictions,
@@ -82,6 +84,19 @@ def positive_counts(focus: Focus, labels: Ints) -> Counts:
     return class_counts(actual, said, 2, predictions.sample).at(1)
 
 
+def _describe_rest(focus: Focus) -> str:
+    cells = zip(CELLS, positive_counts(focus, focus.model.values).cells, strict=True)
+    counts = ", ".join(f"{cell.name} {text.count(value)}" for cell, value in cells)
+    return (
+        f"The cells add up to {counts}. Mixing up two of the other classes counts as a true "
+        "negative, and so as right."
+    )
+
+
 def describe_majority(predictions: Predictions) -> str:
-    majority = predictions.classes[predictions.class_totals.argmax()]
-    return f"The baseline always predicts the most common class, {text.quoted(majority)}."
+    totals = predictions.class_totals
+    which = "the most common class"
+    if np.count_nonzero(totals == totals.max()) > 1:
+        which = "one of the most common classes"
+    majority = text.quoted(predictions.classes[totals.argmax()])
+    return f"The baseline always predicts {majority}, {which}."

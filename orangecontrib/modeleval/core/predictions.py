@@ -40,6 +40,7 @@ class Changes:
     positive_class: str = ""
     model_name: str = ""
     thresholds: dict[str, AppliedThreshold] = field(default_factory=dict)
+    weights_ignored: bool = False
     seen_in_training: bool = False  # carried along, since the models that show it are not
 
 

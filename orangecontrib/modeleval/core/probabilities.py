@@ -34,7 +34,7 @@ def _explain_clipping(sums: LossSums) -> str:
 BRIER = Metric[LossSums](
     name="Brier",
     formula="mean of (probability − outcome)²",
-    meaning="Lower is better. The outcome is 1 or 0; over two classes, all are summed.",
+    meaning="Lower is better. The outcome is 1 or 0. Three or more classes are summed.",
     function=lambda s: s.squared / s.weight,
     better="lower",
     bounds=(0, 2),

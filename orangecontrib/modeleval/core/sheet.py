@@ -74,8 +74,9 @@ class ScoreSheet:
         for row in self.rows:
             for note in row.notes(scores):
                 models[note][text.shorten(row.model)] = None
+        everyone = "All models and the baseline"
         return [
-            f"{'Every row' if len(names) > self.model_count else ', '.join(names)} – {note}."
+            f"{everyone if len(names) > self.model_count else ', '.join(names)} – {note}."
             for note, names in models.items()
         ]
 
@@ -106,6 +107,9 @@ def complete_sheet(
         blank = {metric.name: Estimate(note=model.reason) for metric in metrics}
         rows.append(ScoreRow(model.name, model.position, blank, subset))
     rows.sort(key=lambda row: row.position or 0)
+    basis = [f"{predictions.describe_rows()}.", *predictions.remarks]
+    if predictions.classes and predictions.target:
+        basis.insert(1, f"The target is {text.quoted(predictions.target)}.")
     intervals = "Under each score is its 95% interval"
     if predictions.sampling:
         intervals += ", which leaves out the variation from retraining"
@@ -114,7 +118,7 @@ def complete_sheet(
         tuple(metric for metric in metrics if metric.unit != "rows"),
         (*rows, ScoreRow(BASELINE, None, baseline, subset)),
         title,
-        " ".join((f"{predictions.describe_rows()}.", *predictions.remarks)),
+        " ".join(basis),
         (*remarks, f"{intervals}."),
         class_label,
         qualifiers or {},

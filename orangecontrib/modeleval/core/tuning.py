@@ -1,6 +1,7 @@
 """What Threshold Tuner shows: a threshold for each model, and how its decisions score."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -71,8 +72,12 @@ class Tuning:
             name: AppliedThreshold(value, positive, self.rule.tunes)
             for name, value in self.thresholds.items()
         }
-        seen = self.focus.predictions.changes.seen_in_training
-        return Changes(positive, self.focus.model.name, thresholds, seen)
+        return replace(
+            self.focus.predictions.changes,
+            positive_class=positive,
+            model_name=self.focus.model.name,
+            thresholds=thresholds,
+        )
 
     def curve(self) -> tuple[Floats, Counts]:
         """Thresholds to draw, close both along the axis and where rows are dense, with counts."""
@@ -125,10 +130,19 @@ def _describe(rule: Rule) -> str:
     return f"thresholds tuned for the {'highest F1' if rule.objective == 'f1' else 'lowest cost'}"
 
 
-def _remarks(focus: Focus, sweeps: Sweeps, rule: Rule) -> list[str]:
-    remarks = [
-        "A threshold flatters the rows it was tuned on. For the cross-fitted scores, each of "
-        f"{sweeps.parts} parts of the rows has its own, tuned on the other parts."
-    ]
-    costs = f"A false alarm costs {text.exact(rule.cost_fp)} and a miss {text.exact(rule.cost_fn)}."
-    return [*(remarks if rule.tunes else []), costs, describe_majority(focus.predictions)]
+def _remarks(focus: Focus, sweeps: Sweeps, rule: Rule) -> Iterator[str]:
+    if rule.tunes:
+        yield (
+            "A threshold flatters the rows it was tuned on; cross-fitted scores tune one for each "
+            f"of {sweeps.parts} parts, on the other parts."
+        )
+    prices = (
+        f"{text.exact(rule.cost_fp)} for a false alarm and {text.exact(rule.cost_fn)} for a miss"
+    )
+    yield f"Cost is per row, at {prices}. Flagged is the share predicted positive."
+    yield describe_majority(focus.predictions)
+    # With unequal costs, the majority need not be the cheapest way to do without a model.
+    tp, fn, fp, tn = sweeps.baseline.cells
+    opposite = rule.cost.function(Counts(fn, tp, tn, fp))
+    if opposite < rule.cost.function(sweeps.baseline):
+        yield f"Flagging {'no' if tp + fp else 'every'} row is cheaper, at {text.number(opposite)}."

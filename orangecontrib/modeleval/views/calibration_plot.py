@@ -67,19 +67,17 @@ class CalibrationPlot(Figure):
             )
             for count, predicted, observed in zip(bins.count, x, y, strict=True)
         ]
-        points = pg.ScatterPlotItem(
+        self.diagram.mark(
             x,
             y,
             symbol=look.symbol,
             size=(7 if focused else 6) + 7 * np.sqrt(bins.count / bins.count.max()),
             brush=colour,
             pen=base,
-            antialias=True,
             data=tips,
             hoverable=True,
             tip=lambda x, y, data: data,
         )
-        self.diagram.addItem(points)
 
     def _draw_counts(self, bins: Bins, colour: QColor) -> None:
         middles, heights = (bins.index + 0.5) / BINS, bins.count / bins.count.max()

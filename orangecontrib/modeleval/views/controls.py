@@ -1,11 +1,12 @@
 """Controls that hold names and exact numbers."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from AnyQt.QtCore import QSignalBlocker, QSize, Qt, Signal
 from AnyQt.QtGui import QPaintEvent, QValidator
-from AnyQt.QtWidgets import QDoubleSpinBox, QStyle, QStyleOptionComboBox, QStylePainter
+from AnyQt.QtWidgets import QDoubleSpinBox, QStyle, QStyleOptionComboBox, QStylePainter, QToolTip
 from orangewidget.utils.combobox import ComboBox
 
 from ..core import text
@@ -54,11 +55,12 @@ class NameCombo(ComboBox):
 class NumberBox(QDoubleSpinBox):
     """Keeps every digit, so a threshold of 0.004 or 1e-9 reads and types back as it is.
 
-    A decimal comma is read as a point.
+    A decimal comma is read as a point, except in "1,000", which could mean either and is refused.
     """
 
-    def __init__(self, most: float, step: float) -> None:
+    def __init__(self, most: float, step: float, wanted: str) -> None:
         super().__init__(decimals=323, maximum=most, singleStep=step, keyboardTracking=False)
+        self._wanted = wanted
         self.setAlignment(Qt.AlignRight)
         self.setCorrectionMode(QDoubleSpinBox.CorrectToPreviousValue)
 
@@ -72,6 +74,8 @@ class NumberBox(QDoubleSpinBox):
         return text.exact(value)
 
     def valueFromText(self, typed: str) -> float:
+        if re.fullmatch(r"\+?[1-9]\d{0,2},\d{3}", typed):
+            return math.nan
         try:
             return float(typed.replace(",", "."))
         except ValueError:
@@ -80,10 +84,12 @@ class NumberBox(QDoubleSpinBox):
     def validate(self, typed: str, position: int) -> tuple[QValidator.State, str, int]:
         if self.minimum() <= self.valueFromText(typed) <= self.maximum():
             return QValidator.Acceptable, typed, position
-        numeric = set(typed) <= set("0123456789.,eE-+")
-        return QValidator.Intermediate if numeric else QValidator.Invalid, typed, position
+        return QValidator.Intermediate, typed, position
 
     def fixup(self, typed: str) -> str:
+        """Qt calls this before it discards what was typed; say why."""
+        hint = f"Not changed. Type {self._wanted}."
+        QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), hint, self)
         return typed
 
     def stepBy(self, steps: int) -> None:

@@ -52,5 +52,6 @@ class IntervalPlot(Figure):
                     pg.InfiniteLine(estimate.value, pen=pg.mkPen(look.colour, style=Qt.DashLine))
                 )
             plot.plot([estimate.low, estimate.high], [y, y], pen=pg.mkPen(look.colour, width=2.5))
-            marker = {"symbol": look.symbol, "size": 13, "brush": look.colour, "pen": None}
-            plot.addItem(pg.ScatterPlotItem([estimate.value], [y], antialias=True, **marker))
+            plot.mark(
+                [estimate.value], [y], symbol=look.symbol, size=13, brush=look.colour, pen=None
+            )

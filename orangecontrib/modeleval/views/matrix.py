@@ -31,7 +31,9 @@ from ..core.basics import Floats
 from ..core.confusion import Blocks
 from . import style
 from .headers import FlatHeader
-from .matrix_cells import CellPainter, MatrixModel
+from .matrix_cells import WHOLE_MATRIX, CellPainter, MatrixModel
+
+_LEAST = QSize(16, 13)  # in lines of text
 
 
 class _Grid(QTableView):
@@ -157,14 +159,18 @@ class MatrixView(QWidget):
         painter.drawText(QRect(-cells.bottom(), 0, cells.height(), line), Qt.AlignCenter, "Actual")
 
     def sizeHint(self) -> QSize:
-        """Room for every cell, up to a size from which the grid scrolls."""
+        """Room for every cell, so that a saved image has them all; a huge matrix scrolls."""
         size, line = len(self.cells.classes), self.fontMetrics().height()
+        if size > WHOLE_MATRIX:
+            return QSize(60, 24) * line
         cells = self._least_cell * size
         whole = QSize(line + 4 + self._name_width + cells.width(), 5 * line + cells.height())
-        return whole.expandedTo(self.minimumSizeHint()).boundedTo(QSize(60, 24) * line)
+        return whole.expandedTo(_LEAST * line)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(16, 13) * self.fontMetrics().height()
+        if 2 < len(self.cells.classes) <= WHOLE_MATRIX:
+            return self.sizeHint()
+        return _LEAST * self.fontMetrics().height()
 
 
 def _runs(places: Iterable[int]) -> list[tuple[int, int]]:

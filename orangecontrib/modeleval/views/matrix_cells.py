@@ -25,6 +25,9 @@ from ..core.labels import FN, FP, TN, TP
 from ..core.metric import AnyMetric
 from . import style
 
+#: The most classes whose matrix is shown, saved and reported whole.
+WHOLE_MATRIX = 30
+
 
 class MatrixModel(QAbstractTableModel):
     """Of two classes the positive one comes first, which puts TP at the top left."""
@@ -85,7 +88,8 @@ class CellPainter(QStyledItemDelegate):
         actual, predicted = index.row(), index.column()
         value, right = model.values[actual, predicted], actual == predicted
         depth = 0.14 + 0.4 * value / model.row_totals[actual] if value else 0.05
-        tint = style.RIGHT if right else style.WRONG if value else style.NEUTRAL
+        kind = model.kind(actual, predicted)
+        tint = style.RIGHT if right else style.WRONG if value and kind is not TN else style.NEUTRAL
         ink, rect = palette.color(QPalette.Text), option.rect.adjusted(2, 2, -2, -2)
 
         painter.save()
@@ -102,7 +106,7 @@ class CellPainter(QStyledItemDelegate):
             painter.setPen(Qt.NoPen)
         painter.drawRoundedRect(QRectF(rect), 4, 4)
 
-        line, kind = option.fontMetrics.height(), model.kind(actual, predicted)
+        line = option.fontMetrics.height()
         roomy = rect.height() >= 4 * line and len(model.classes) <= 4
         painter.setPen(ink if value else style.muted(palette))
         number_area = rect.adjusted(3, line * 2 // 3 if kind and not roomy else 0, -3, 0)

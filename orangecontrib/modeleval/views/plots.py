@@ -1,6 +1,7 @@
 """What the plots share."""
 
 from html import escape
+from typing import Any
 
 import pyqtgraph as pg
 from AnyQt.QtCore import QEvent, QSize, Qt, Signal
@@ -8,6 +9,7 @@ from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from Orange.widgets.visualize.utils.plotutils import PlotWidget
 
+from ..core.basics import Numbers
 from . import style
 
 PROBABILITY_TICKS = [[(tenth / 10, f"{tenth / 10:g}") for tenth in range(0, 11, 2)]]
@@ -20,6 +22,7 @@ class Plot(PlotWidget):
         super().__init__(enableMenu=False)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.setCacheMode(PlotWidget.CacheNone)  # or a saved SVG has a bitmap for a background
         self.setAntialiasing(True)
         self.setFocusPolicy(Qt.NoFocus)
         self.plotItem.setContentsMargins(0, 4, 12, 0)
@@ -34,6 +37,10 @@ class Plot(PlotWidget):
     def name_axis(self, side: str, name: str) -> None:
         self.getAxis(side).setLabel(escape(name))
         self.getAxis(side).resizeEvent()  # centres the new label
+
+    def mark(self, x: Numbers, y: Numbers, **options: Any) -> None:
+        """Markers that stay shapes in a saved SVG, which garbles pyqtgraph's cached ones."""
+        self.addItem(pg.ScatterPlotItem(x, y, antialias=True, useCache=False, **options))
 
     def write(
         self,

@@ -9,20 +9,20 @@ from orangewidget.report.report import get_html_img
 from ..core import text
 from ..core.sheet import ScoreSheet, interval_text, value_text
 from . import style
-from .matrix_cells import MatrixModel
-
-_MOST_CLASSES = 20
+from .matrix_cells import WHOLE_MATRIX, MatrixModel
 
 
 def _row(cells: Iterable[str], tag: str = "td") -> str:
     """Cells that are HTML already; the first is a name and the others are numbers."""
     first, *numbers = cells
-    right = "".join(f'<{tag} style="text-align: right">{cell}</{tag}>' for cell in numbers)
+    right = "".join(
+        f'<{tag} style="text-align: right; vertical-align: top">{cell}</{tag}>' for cell in numbers
+    )
     return f'<tr><th style="text-align: left">{first}</th>{right}</tr>'
 
 
 def _two_lines(first: str, second: str) -> str:
-    return f"{escape(first)}<br><small>{escape(second)}</small>"
+    return f"{escape(first)}<br><small style='white-space: normal'>{escape(second)}</small>"
 
 
 def paragraphs_html(sentences: Iterable[str]) -> str:
@@ -56,7 +56,7 @@ def definitions_html(sheet: ScoreSheet) -> str:
 
 def matrix_html(title: str, cells: MatrixModel) -> str:
     size = len(cells.classes)
-    if size > _MOST_CLASSES:
+    if size > WHOLE_MATRIX:
         return paragraphs_html([f"The matrix of {size:,} classes is too large for a report."])
     rows = [_row(["Actual \\ Predicted", *map(escape, cells.classes)], "th")]
     for actual, name in enumerate(cells.classes):

@@ -22,8 +22,9 @@ class RuleControls(QObject):
 
     def __init__(self, area: QWidget, rule: Rule) -> None:
         super().__init__(area)
-        self.threshold = NumberBox(ABOVE_ALL, step=0.01)
-        self.cost_fp, self.cost_fn = NumberBox(_MOST_COST, step=1), NumberBox(_MOST_COST, step=1)
+        self.threshold = NumberBox(ABOVE_ALL, 0.01, "a probability from 0 to 1, such as 0.4")
+        cost = partial(NumberBox, _MOST_COST, 1, "0 or more, such as 2.5 or 1000")
+        self.cost_fp, self.cost_fn = cost(), cost()
         self.objectives = {name: QRadioButton(label) for name, label in OBJECTIVES.items()}
         self._group = QButtonGroup(self)
 

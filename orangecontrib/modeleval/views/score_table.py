@@ -177,5 +177,5 @@ class ScoreTable(QTableView):
 
     def _on_clicked(self, index: QModelIndex) -> None:
         row = self.scores.rows[index.row()]
-        if row.position is not None:
+        if row.position is not None and any(e.defined for e in row.estimates.values()):
             self.model_clicked.emit(row.model)

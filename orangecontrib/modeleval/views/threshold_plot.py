@@ -76,7 +76,7 @@ class ThresholdPlot(Figure):
 
     def __init__(self) -> None:
         self.scores, self.cost = scores, cost = _DraggedPlot("Score"), _DraggedPlot("Cost")
-        super().__init__((scores, 4), (cost, 3), least=QSize(26, 17))
+        super().__init__((scores, 4), (cost, 3), least=QSize(26, 18))
         self._tuning: Tuning | None = None
         scores.setYRange(0, 1, padding=0.03)
         scores.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])

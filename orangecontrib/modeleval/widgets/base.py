@@ -11,8 +11,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, OWWidget
 from orangewidget.utils.signals import getsignals
 
-from ..bridge.reading import Needs, read_results
-from ..bridge.sampling import has_weights
+from ..bridge.reading import Needs, offers_weights, read_results
 from ..bridge.tables import scores_table
 from ..core.basics import Progress
 from ..core.focus import Focus
@@ -88,7 +87,7 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
 
     def _read_anew(self) -> None:
         self._predictions = None
-        self._weights_box.setVisible(self.results is not None and has_weights(self.results))
+        self._weights_box.setVisible(self.results is not None and offers_weights(self.results))
         if self.chooser:
             self.chooser.offer(None)
         self._clear("Computing…")

@@ -38,9 +38,9 @@ class Chooser:
         current: str | None = self._widget.positive_class
         if self._averages and len(predictions.classes) > 2:
             if not predictions.changes.positive_class:
-                options = [("None: average all", "")]
+                options = [("All classes (averaged)", "")]
             else:
-                options.append(("None: average all", None))
+                options.append(("All classes (averaged)", None))
             current = None if self._widget.all_classes else current
         self.classes.offer([*options, *((name, name) for name in predictions.classes)], current)
 
