@@ -1,6 +1,6 @@
 """What Confusion Scores shows: one model's matrix, and the label scores of all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,12 @@ from .sheet import ScoreSheet, complete_sheet, model_row
 Blocks = list[list[list[str]]]
 
 
+def block_places(blocks: Blocks, classes: Sequence[str]) -> list[list[list[int]]]:
+    """The same blocks by place among `classes`, without the names that are not there."""
+    places = {name: place for place, name in enumerate(classes)}
+    return [[[places[n] for n in names if n in places] for names in block] for block in blocks]
+
+
 @dataclass(frozen=True, eq=False)
 class Confusion:
     """`positive` is None when the scores are averaged over all classes."""
@@ -31,10 +37,9 @@ class Confusion:
 
     def in_cells(self, blocks: Blocks) -> Ints:
         """The indices of the focused model's predictions that fall in these cells."""
-        places = {name: place for place, name in enumerate(self.focus.predictions.classes)}
         cells = np.zeros(self.matrix.shape, dtype=bool)
-        for block in blocks:
-            cells[np.ix_(*([places[n] for n in names if n in places] for names in block))] = True
+        for actual, predicted in block_places(blocks, self.focus.predictions.classes):
+            cells[np.ix_(actual, predicted)] = True
         if not cells.any():
             return np.zeros(0, dtype=np.intp)
         return np.flatnonzero(cells[self.focus.predictions.actual, self.focus.model.values])

@@ -59,9 +59,9 @@ class ScoreSheet:
     class_label: str = ""
     qualifiers: Mapping[str, str] = field(default_factory=dict)
 
-    def heading(self, metric: AnyMetric) -> str:
+    def heading(self, metric: AnyMetric, gap: str = " ") -> str:
         qualifier = self.qualifiers.get(metric.name) or ("%" if metric.unit == "%" else "")
-        return f"{metric.name} ({qualifier})" if qualifier else metric.name
+        return f"{metric.name}{gap}({qualifier})" if qualifier else metric.name
 
     @property
     def model_count(self) -> int:

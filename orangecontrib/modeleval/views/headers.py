@@ -6,7 +6,7 @@ from AnyQt.QtWidgets import QHeaderView, QWidget
 
 from . import style
 
-_PAD = 7
+PAD = 7  # beside a heading, and beside the cells that line up under it
 
 
 class FlatHeader(QHeaderView):
@@ -36,7 +36,7 @@ class FlatHeader(QHeaderView):
             painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), style.muted(palette, 0.5))
         painter.setFont(self._bold)
         painter.setPen(palette.color(QPalette.Text))
-        inner, metrics = rect.adjusted(_PAD, 0, -_PAD, 0), painter.fontMetrics()
+        inner, metrics = rect.adjusted(PAD, 0, -PAD, 0), painter.fontMetrics()
         lines = str(self._heading(section)).split("\n")
         text = "\n".join(metrics.elidedText(x, Qt.ElideMiddle, inner.width()) for x in lines)
         painter.drawText(
@@ -45,4 +45,4 @@ class FlatHeader(QHeaderView):
 
     def sectionSizeFromContents(self, section: int) -> QSize:
         size = QFontMetrics(self._bold).size(0, str(self._heading(section)))
-        return size + QSize(2 * _PAD + 2, _PAD + 2)
+        return size + QSize(2 * PAD + 2, PAD + 2)

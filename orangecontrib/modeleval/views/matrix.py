@@ -28,7 +28,7 @@ from AnyQt.QtWidgets import (
 
 from ..core import text
 from ..core.basics import Floats
-from ..core.confusion import Blocks
+from ..core.confusion import Blocks, block_places
 from . import style
 from .headers import FlatHeader
 from .matrix_cells import WHOLE_MATRIX, CellPainter, MatrixModel
@@ -104,10 +104,9 @@ class MatrixView(QWidget):
 
     def select(self, blocks: Blocks) -> None:
         """Select the cells whose classes are here, wherever they now are."""
-        places = {name: place for place, name in enumerate(self.cells.classes)}
         selection, index = QItemSelection(), self.cells.index
-        for block in blocks:
-            rows, columns = (_runs(places[n] for n in names if n in places) for names in block)
+        for block in block_places(blocks, self.cells.classes):
+            rows, columns = map(_runs, block)
             for top, bottom in rows:
                 for left, right in columns:
                     selection.select(index(top, left), index(bottom, right))

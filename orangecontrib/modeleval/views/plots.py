@@ -18,7 +18,7 @@ PROBABILITY_TICKS = [[(tenth / 10, f"{tenth / 10:g}") for tenth in range(0, 11, 
 class Plot(PlotWidget):
     """A plot that follows the palette and whose range the view sets, not the mouse."""
 
-    def __init__(self, left: str = "", bottom: str = "") -> None:
+    def __init__(self, left: str = "") -> None:
         super().__init__(enableMenu=False)
         self.setMouseEnabled(False, False)
         self.hideButtons()
@@ -32,7 +32,7 @@ class Plot(PlotWidget):
         # One width for all, so that the plots of a figure line up.
         self.getAxis("left").setWidth(4 * self.fontMetrics().height())
         self.name_axis("left", left)
-        self.name_axis("bottom", bottom)
+        self.name_axis("bottom", "")
 
     def name_axis(self, side: str, name: str) -> None:
         self.getAxis(side).setLabel(escape(name))
@@ -49,13 +49,12 @@ class Plot(PlotWidget):
         y: float,
         anchor: tuple[float, float],
         colour: QColor | None = None,
-    ) -> pg.TextItem:
+    ) -> None:
         """Small plain text at a point."""
         item = pg.TextItem(words, colour or style.muted(self.palette()), anchor=anchor)
         item.setFont(style.scaled(self.font(), 0.9))
         item.setPos(x, y)
         self.addItem(item, ignoreBounds=True)
-        return item
 
 
 class Figure(QWidget):

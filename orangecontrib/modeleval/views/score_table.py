@@ -14,10 +14,9 @@ from AnyQt.QtWidgets import (
 
 from ..core.sheet import ScoreRow, ScoreSheet, interval_text, value_text
 from . import style
-from .headers import FlatHeader
+from .headers import PAD, FlatHeader
 
 SMALL = 0.86
-_PAD = 7
 
 
 class ScoreModel(QAbstractTableModel):
@@ -71,7 +70,7 @@ class ScoreModel(QAbstractTableModel):
             return "Model" if role == Qt.DisplayRole else None
         metric = self.sheet.shown[section - 1]
         if role == Qt.DisplayRole:
-            return self.sheet.heading(metric).replace(" (macro)", "\n(macro)")
+            return self.sheet.heading(metric, "\n" if metric.name in self.sheet.qualifiers else " ")
         if role == Qt.ToolTipRole:
             better = f"{metric.better.capitalize()} is better." if metric.better else ""
             return style.tooltip(f"{metric.name}: {metric.formula}", metric.meaning, better)
@@ -91,7 +90,7 @@ class _CellPainter(QStyledItemDelegate):
         following = model.rows[index.row() + 1 : index.row() + 2]
         if following and following[0].model != row.model:
             painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), style.muted(palette, 0.15))
-        rect.adjust(_PAD, 3, -_PAD, -3)
+        rect.adjust(PAD, 3, -PAD, -3)
         align = Qt.AlignVCenter | (Qt.AlignRight if index.column() else Qt.AlignLeft)
         upper = rect.adjusted(0, 0, 0, -table.small_metrics.height())
         painter.setFont(table.bold if focused and not index.column() else table.font())
@@ -145,7 +144,7 @@ class ScoreTable(QTableView):
         for column, cells in enumerate(zip(*self.scores.lines, strict=True)):
             main = max((plain if column else bold).horizontalAdvance(text) for text, _ in cells)
             minor = max(self.small_metrics.horizontalAdvance(text) for _, text in cells)
-            width = max(main, minor) + 2 * _PAD + 2 + (0 if column else self.marker_width)
+            width = max(main, minor) + 2 * PAD + 2 + (0 if column else self.marker_width)
             self._widths.append(max(width, self.horizontalHeader().sectionSizeHint(column)))
         self._fit_columns()
         self.updateGeometry()
