@@ -1,4 +1,4 @@
-"""Print the speed tables as Markdown."""
+"""Print the speed tables, or with --only a simulation, as Markdown."""
 
 import argparse
 import os
@@ -9,12 +9,13 @@ from importlib.metadata import version
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-parser.add_argument("--only", choices=["widgets", "core"])
+parser.add_argument("--only", choices=["widgets", "core", "coverage"])
 parser.add_argument("--rows", type=int, nargs="+", default=[2201, 100_000, 1_000_000])
+parser.add_argument("--trials", type=int, default=2000, help="of each coverage simulation")
 parser.add_argument("--seed", type=int, default=0, help="of the simulated predictions")
 args = parser.parse_args()
 
-from . import core, widgets  # noqa: E402  (Qt reads the environment when it is imported)
+from . import core, coverage, widgets  # noqa: E402  (Qt reads the environment when it is imported)
 
 warnings.simplefilter("ignore")
 libraries = ", ".join(
@@ -24,3 +25,5 @@ print(f"{os.cpu_count()} cores, Python {platform.python_version()}, {libraries}"
 for name, module in ("core", core), ("widgets", widgets):
     if args.only in (None, name):
         module.run(args.rows, args.seed)
+if args.only == "coverage":
+    coverage.run(args.trials, args.seed)

@@ -8,12 +8,15 @@ from rapidstats import metrics as rapid
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
 
-from orangecontrib.modeleval.core import labels, regression
+from orangecontrib.modeleval.core import errors, labels
 from orangecontrib.modeleval.core.calibration import calibration_bins
-from orangecontrib.modeleval.core.matrix import confusion_matrix, matrix_counts
+from orangecontrib.modeleval.core.matrix import binary_counts
 from orangecontrib.modeleval.core.probabilities import BRIER, LOG_LOSS, LossSums, add_up_losses
+from orangecontrib.modeleval.core.sample import Sample
 from orangecontrib.modeleval.core.sweep import Sweep
+from orangecontrib.modeleval.core.target import Target
 from orangecontrib.modeleval.core.threshold import best_threshold
+from orangecontrib.modeleval.scripting import confusion_scores, regression_scores
 
 from . import inputs
 from .timing import heading, median_of, ms, multiple, row, seconds
@@ -26,35 +29,52 @@ Contest = tuple[str, Job, Job, Job | None]
 
 def regression_jobs(rows: int, seed: int) -> Iterator[Contest]:
     results = inputs.regression(rows, seed)
-    actual, predicted = results.actual, results.predicted[0]
+    given = actual, predicted = results.actual, results.predicted[0]
+    sample = Sample(results.row_indices)
+    by_scikit_learn = {
+        errors.MSE: sk.mean_squared_error,
+        errors.R2: sk.r2_score,
+        errors.MAE: sk.mean_absolute_error,
+        errors.MAPE: lambda *given: 100 * sk.mean_absolute_percentage_error(*given),
+        errors.MEDIAN_AE: sk.median_absolute_error,
+        errors.MAX_ERROR: sk.max_error,
+    }
+    metrics = list(by_scikit_learn)
 
-    def ours() -> list[float]:
-        sums = regression.Target(actual).errors(predicted)
-        names = "MSE", "RMSE", "R2", "MAE", "MAPE"
-        return [getattr(regression, name).function(sums) for name in names]
+    def ours(size: int) -> list[float]:
+        found = Target(actual, sample, False, metrics[:size])(predicted)
+        return [estimate.value for estimate in found.values()]
 
-    def peer(library: object) -> list[float]:
-        r2 = sk.r2_score if library is sk else rapid.r2
-        mse = library.mean_squared_error(actual, predicted)
-        return [mse, mse**0.5, r2(actual, predicted)]
+    def learn(size: int) -> list[float]:
+        return [by_scikit_learn[metric](*given) for metric in metrics[:size]]
 
-    def learn() -> list[float]:
-        mape = 100 * sk.mean_absolute_percentage_error(actual, predicted)
-        return [*peer(sk), sk.mean_absolute_error(actual, predicted), mape]
+    def rapidly() -> list[float]:
+        return [rapid.mean_squared_error(*given), rapid.r2(*given)]
 
-    yield "Five regression metrics (rapidstats has three)", ours, learn, partial(peer, rapid)
+    def scripted() -> list[float]:
+        scores = regression_scores(*given, metrics=[m.name for m in metrics], intervals=False)
+        return [scores[metric.name].value for metric in metrics]
+
+    yield "MSE and R2", partial(ours, 2), partial(learn, 2), rapidly
+    yield "Six regression metrics", partial(ours, 6), partial(learn, 6), None
+    yield "The same by `regression_scores`", scripted, partial(learn, 6), None
 
 
 def classification_jobs(rows: int, seed: int) -> Iterator[Contest]:
     results = inputs.classification(rows, seed)
     actual, predicted = results.actual.astype(np.int16), results.predicted[0].astype(np.int16)
     truth, said = actual.astype(bool), predicted.astype(bool)
+    sample = Sample(results.row_indices)
     probabilities = results.probabilities[0]
     p = probabilities[:, 1].copy()
 
     def our_labels() -> list[float]:
-        counts = matrix_counts(confusion_matrix(actual, predicted, 2)).at(1)
-        return [m.function(counts) for m in (labels.ACCURACY, *labels.PER_CLASS_METRICS)]
+        counts = binary_counts(truth, said, sample)
+        return [metric.formula(counts) for metric in labels.ESSENTIAL_LABEL_METRICS]
+
+    def scripted_labels() -> list[float]:
+        scores = confusion_scores(truth, said)
+        return [scores[metric.name].value for metric in labels.ESSENTIAL_LABEL_METRICS]
 
     def learn_labels() -> list[float]:
         tn, fp, fn, tp = sk.confusion_matrix(actual, predicted).ravel()
@@ -66,9 +86,10 @@ def classification_jobs(rows: int, seed: int) -> Iterator[Contest]:
         return [matrix.acc, matrix.precision, matrix.tpr, matrix.tnr, matrix.fbeta]
 
     yield "Matrix and five scores", our_labels, learn_labels, rapid_labels
+    yield "All by `confusion_scores`, with intervals", scripted_labels, learn_labels, rapid_labels
 
     def our_f1() -> list[float]:
-        sweep, f1 = Sweep.of(p, truth), labels.F1.function
+        sweep, f1 = Sweep.of(p, truth), labels.F1.formula
         return [f1(sweep.counts(best_threshold(sweep, f1)))]
 
     def learn_f1() -> list[float]:
@@ -82,7 +103,7 @@ def classification_jobs(rows: int, seed: int) -> Iterator[Contest]:
 
     def our_losses() -> list[float]:
         sums = LossSums(*add_up_losses(actual, probabilities)[0])
-        return [BRIER.function(sums), LOG_LOSS.function(sums)]
+        return [BRIER.formula(sums), LOG_LOSS.formula(sums)]
 
     yield (
         "Brier and log loss (rapidstats has Brier)",

@@ -3,6 +3,10 @@
 from functools import cache
 
 import numpy as np
+from AnyQt.QtCore import QEvent, QPointF, Qt
+from AnyQt.QtGui import QMouseEvent
+from AnyQt.QtTest import QTest
+from AnyQt.QtWidgets import QApplication
 from Orange import classification, regression
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.evaluation import CrossValidation, Results
@@ -71,8 +75,9 @@ def regression_of(results):
     return evaluate_regression(Focus.of(read_results(results, Needs.NUMBERS)))
 
 
-def confusion_of(results, positive=""):
-    return evaluate_confusion(Focus.of(read_results(results, Needs.LABELS), "", positive))
+def confusion_of(results, positive="", **options):
+    focus = Focus.of(read_results(results, Needs.LABELS), "", positive)
+    return evaluate_confusion(focus, **options)
 
 
 def calibration_of(results, positive=""):
@@ -95,6 +100,37 @@ def values(evaluation, *names, row=0):
 def cells(table, *names, row=0):
     """Numbers or texts from one row of an output table."""
     return [table.get_column(name)[row] for name in names]
+
+
+def items(plot, kind):
+    return [item for item in plot.plotItem.items if isinstance(item, kind)]
+
+
+def find_score(widget, model, metric):
+    """The band of the table that holds a score, and the middle of its cell there."""
+    for table in widget.page.board.tables:
+        names = [column.metric.name for column in table.scores.columns]
+        if metric in names:
+            row = [row.model for row in table.scores.rows].index(model)
+            return table, table.visualRect(
+                table.scores.index(row, names.index(metric) + 1)
+            ).center()
+    raise LookupError(metric)
+
+
+def click_score(widget, model, metric):
+    table, point = find_score(widget, model, metric)
+    QTest.mouseClick(table.viewport(), Qt.LeftButton, pos=point)
+
+
+def point_at(widget, metric):
+    """None takes the mouse off the table."""
+    table, event = widget.page.board.tables[0], QEvent(QEvent.Leave)
+    if metric:
+        table, point = find_score(widget, "Baseline", metric)
+        where = QPointF(point), QPointF(point)
+        event = QMouseEvent(QEvent.MouseMove, *where, Qt.NoButton, Qt.NoButton, Qt.NoModifier)
+    QApplication.sendEvent(table.viewport(), event)
 
 
 COUNTS = "TP", "FN", "FP", "TN"

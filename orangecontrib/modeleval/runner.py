@@ -22,7 +22,7 @@ from orangecanvas.scheme.readwrite import PickleFallback
 from orangewidget.settings import set_widget_settings_dir_components
 from orangewidget.workflow.widgetsscheme import WidgetsScheme
 
-from .views.report import scores_text
+from .core.tabulate import scores_text
 
 
 class WorkflowError(Exception):

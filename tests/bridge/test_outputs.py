@@ -9,14 +9,27 @@ from pytest import approx
 
 from orangecontrib.modeleval.bridge.tables import scores_table, selection_tables
 from orangecontrib.modeleval.bridge.writing import thresholded_results
+from orangecontrib.modeleval.core.cells import in_cells
 from tests import helpers
 from tests.helpers import COUNTS, cells, make_results, values
 
 
 def test_the_scores_table_has_intervals_reasons_and_the_baseline_last():
     table = scores_table(helpers.regression_of(make_results([0, 3], [1, 1], classes=None)).sheet)
-    names = "MSE", "RMSE", "MAE", "MAPE", "R2"
-    assert [v.name for v in table.domain.attributes] == [
+    names = [
+        "MSE",
+        "RMSE",
+        "MAE",
+        "MAPE",
+        "R2",
+        "Mean error",
+        "Median AE",
+        "Max error",
+        "sMAPE",
+        "WAPE",
+    ]
+    assert cells(table, "MSE gain", "R2 gain") == approx([-0.25, -1 / 9])
+    assert [v.name for v in table.domain.attributes][:30] == [
         name + end for name in names for end in ("", " low", " high")
     ]
     assert [v.name for v in table.domain.metas] == ["Model", "Notes"]
@@ -58,7 +71,8 @@ def test_thresholded_results_say_what_was_done_and_hold_no_untuned_model():
     assert changed.models is None
     assert CA(changed) == approx([1])
     assert results.predicted.tolist() == [[0, 0]]
-    notes = helpers.confusion_of(changed).sheet.notes()
+    sheet = helpers.confusion_of(changed).sheet
+    notes = sheet.notes(sheet.essential)
     assert notes[0] == "A – threshold 0.4 for “yes”, tuned on these rows."
 
 
@@ -70,9 +84,9 @@ def test_under_random_sampling_a_cell_sends_each_data_row_once(sparse):
     )
     data = iris.to_sparse() if sparse else iris
     confusion = helpers.confusion_of(results)
-    assert confusion.matrix.sum() == 750
+    assert confusion.matrix.total == 750
 
-    chosen = confusion.in_cells([[["Iris-versicolor"], ["Iris-virginica"]]])
+    chosen = in_cells(confusion.focus, [[["Iris-versicolor"], ["Iris-virginica"]]])
     selected, annotated = (
         lazy.get_value() for lazy in selection_tables(data, confusion.focus, chosen)
     )

@@ -111,7 +111,9 @@ def test_incomplete_rows_are_left_out_for_all_models_and_counted():
         "Left out: 1 row with no actual value, 2 rows with no prediction, 1 row with weight 0."
     )
     assert left_out in confusion.sheet.basis
-    assert "C – the predictions are all missing." in confusion.sheet.notes()
+    assert "C – the predictions are all missing." in confusion.sheet.notes(
+        confusion.sheet.essential
+    )
 
 
 def test_weights_follow_the_row_indices_and_can_be_switched_off():

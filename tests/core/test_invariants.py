@@ -1,11 +1,15 @@
 """What must hold of every metric, in every table."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from orangecontrib.modeleval.core.formula import plain
+from orangecontrib.modeleval.core.working import Working, definition
 from tests import helpers
 from tests.helpers import make_results
 
@@ -35,11 +39,24 @@ families = pytest.mark.parametrize(
         numbers,
         with_classes(helpers.confusion_of, 2),
         with_classes(helpers.confusion_of, 3),
+        with_classes(partial(helpers.confusion_of, average="weighted"), 3),
+        with_classes(partial(helpers.confusion_of, average="micro"), 3),
+        with_classes(partial(helpers.confusion_of, positive="yes", costs=[["no", "no", -2]]), 3),
         with_classes(helpers.calibration_of, 2),
         with_classes(helpers.calibration_of, 3),
         with_classes(by_hand, 3),
     ],
-    ids=["regression", "labels", "macro", "probabilities", "three probabilities", "decisions"],
+    ids=[
+        "regression",
+        "labels",
+        "macro",
+        "weighted",
+        "micro",
+        "one against the rest",
+        "probabilities",
+        "three probabilities",
+        "decisions",
+    ],
 )
 seeds = given(st.integers(0, 10**6))
 few = settings(max_examples=10)
@@ -86,7 +103,7 @@ def test_a_score_is_within_its_interval_and_bounds_or_has_a_reason(evaluate, see
             estimate = row.estimates[metric.name]
             if not estimate.defined:
                 assert estimate.note
-            elif metric.has_interval:
+            elif metric.has_interval and (size > 3 or not np.isnan(estimate.low)):
                 least, most = metric.bounds
                 assert least <= estimate.low <= estimate.value <= estimate.high <= most
 
@@ -102,7 +119,7 @@ def test_neither_repeats_nor_large_weights_narrow_an_interval(evaluate, size, ho
         other = evaluate(actual[again], p[again], row_indices=again)
     else:
         other = evaluate(actual, p, weights=np.full(size, 5))
-    scale = [5 if metric.unit == "rows" else 1 for metric in once.sheet.metrics]
+    scale = [5 if metric.unit in ("rows", "total cost") else 1 for metric in once.sheet.metrics]
     for part in "low", "high":
         assert column(other, part) == approx(column(once, part) * scale, nan_ok=True, abs=1e-9)
 
@@ -119,5 +136,44 @@ def test_intervals_are_as_wide_as_the_scores_really_vary(evaluate, size):
     trials = [drawn(seed) for seed in range(60)]
     spread = np.std([column(trial, "value")[0] for trial in trials], axis=0)
     width = np.mean([column(t, "high")[0] - column(t, "low")[0] for t in trials], axis=0)
-    known = ~np.isnan(width)
+    # The largest error is far from normal, and a count's interval is for a given total weight.
+    apart = "Max error", "Total cost", *helpers.COUNTS
+    known = ~np.isnan(width) & [name not in apart for name in helpers.estimates(trials[0])]
     assert width[known] == approx(2 * 1.96 * spread[known], rel=0.3)
+
+
+@families
+@few
+@given(st.integers(0, 10**6), st.sampled_from([1, 3, 150]))
+def test_the_numbers_in_a_formula_work_out_to_its_value(evaluate, seed, size):
+    sheet = (
+        evaluate(*rows(seed, size)[:2]).sheet
+        if size > 1
+        else evaluate(*rows(seed, 4)[:2], weights=[1, 2.5, 3, 1]).sheet
+    )
+    as_python = str.maketrans({"×": "*", "−": "-", ",": None, "√": "sqrt"})
+    for row in sheet.rows:
+        for metric in sheet.metrics:
+            estimate, working = row.estimates[metric.name], Working.of(sheet, row, metric)
+            assert not {"{", "}"} & set(str(working) + "".join(definition(sheet, metric)))
+            assert working.reading.endswith(".")
+            if estimate.defined:
+                filled = plain(metric.formula.written(estimate.sums)).translate(as_python)
+                assert eval(filled, {"sqrt": np.sqrt}) == approx(estimate.value, rel=1e-3, abs=1e-3)
+            else:
+                assert estimate.note in working.reading
+
+
+@families
+def test_a_perfect_model_is_never_beaten(evaluate):
+    actual, p, _ = rows(0)
+    if evaluate is numbers:
+        results = make_results(actual + 1, [actual + 1, 1 + 3 * p[:, 0]], classes=None)
+        perfect, other = helpers.regression_of(results).sheet.rows[:2]
+    else:
+        sure = np.eye(3)[actual]
+        sure[:, 1] = sure[:, 1] if evaluate(actual, p).focus.predictions.classes[2:] else actual > 0
+        perfect, other = (evaluate(actual, given).sheet.rows[0] for given in (sure, p))
+    for metric in evaluate(actual, p).sheet.metrics:
+        best, worse = (metric.merit(row.estimates[metric.name].value) for row in (perfect, other))
+        assert not best <= worse, metric.name

@@ -5,10 +5,9 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn import metrics
 
-from orangecontrib.modeleval.core.regression import REGRESSION_METRICS, Target
 from tests.helpers import estimates, make_results, regression_of, values
 
-NAMES = "MSE", "RMSE", "MAE", "MAPE", "R2"
+NAMES = "MSE", "RMSE", "MAE", "MAPE", "R2", "Mean error", "Max error", "sMAPE", "WAPE"
 
 
 def scored(actual, predicted, **options):
@@ -17,12 +16,17 @@ def scored(actual, predicted, **options):
 
 def by_scikit_learn(actual, predicted, weights):
     arguments = {"y_true": actual, "y_pred": predicted, "sample_weight": weights}
+    size = abs(actual - predicted)
     return [
         metrics.mean_squared_error(**arguments),
         metrics.root_mean_squared_error(**arguments),
         metrics.mean_absolute_error(**arguments),
         100 * metrics.mean_absolute_percentage_error(**arguments),
         metrics.r2_score(**arguments),
+        np.average(actual - predicted, weights=weights),
+        metrics.max_error(actual, predicted),
+        np.average(200 * size / (abs(actual) + abs(predicted)), weights=weights),
+        100 * np.average(size, weights=weights) / np.average(abs(actual), weights=weights),
     ]
 
 
@@ -36,9 +40,46 @@ def test_models_and_baseline_agree_with_scikit_learn(seed, rows, weighted):
     mean = np.full(rows, np.average(actual, weights=weights))
     assert values(evaluation, *NAMES) == approx(expected)
     assert values(evaluation, *NAMES, row=-1) == approx(by_scikit_learn(actual, mean, weights))
-    assert values(evaluation, "R2", row=-1) == [0]
-    sums = Target(actual, weights).errors(predicted)
-    assert [metric.estimate(sums).value for metric in REGRESSION_METRICS] == approx(expected)
+    assert values(evaluation, "R2", "Mean error", row=-1) == [0, 0]
+
+
+@given(
+    st.lists(st.tuples(st.integers(-6, 6), st.integers(1, 4)), min_size=1),
+    st.sampled_from([1, 0.1]),
+)
+def test_the_weighted_median_is_that_of_the_rows_written_out(rows, unit):
+    errors, times = np.array(rows).T
+    evaluation = scored(errors, 0 * errors, weights=times * unit)
+    assert values(evaluation, "Median AE") == [np.median(abs(errors).repeat(times))]
+
+
+@pytest.mark.parametrize("in_order", [True, False])
+def test_each_fold_is_scored_on_its_own_rows(in_order):
+    rng = np.random.default_rng(0)
+    actual, predicted, weights = rng.uniform(1, 9, (3, 90))
+    folds = np.split(np.arange(90) if in_order else rng.permutation(90), [20, 50])
+    evaluation = scored(actual, predicted, weights=weights, folds=folds)
+    expected = [by_scikit_learn(actual[rows], predicted[rows], weights[rows]) for rows in folds]
+    assert np.transpose([estimates(evaluation)[n].folds for n in NAMES]) == approx(
+        np.array(expected)
+    )
+
+
+def test_a_model_that_is_worse_than_the_mean_is_named():
+    sheet = scored([1, 2, 3], [[3, 2, 1], [1, 2, 2], [2, 2, 2]]).sheet
+    assert [verdict[:15] for verdict in sheet.verdicts] == ["A is worse than"]
+    assert scored([1, 2, 3], [1, 2, 2]).sheet.verdicts == ()
+
+
+def test_predicting_zero_for_zero_is_no_error_in_smape():
+    assert values(scored([0, 0, 1], [0, 5, 1]), "sMAPE") == approx([200 / 3])
+
+
+def test_the_bounds_of_rmse_are_the_roots_of_those_of_mse():
+    found = estimates(scored(*np.random.default_rng(0).standard_t(3, (2, 300))))
+    assert [found["RMSE"].low, found["RMSE"].high] == approx(
+        np.sqrt([found["MSE"].low, found["MSE"].high])
+    )
 
 
 def test_reference_values(reference):
@@ -46,6 +87,8 @@ def test_reference_values(reference):
     evaluation = scored(columns["solubility"].astype(float), columns["prediction"].astype(float))
     for name in "MSE", "RMSE", "MAE", "R2":
         assert values(evaluation, name) == approx([expected[name.lower()]], rel=1e-12)
+    bias = expected["mean_error_actual_minus_predicted"]
+    assert values(evaluation, "Mean error") == approx([bias], rel=1e-12)
     rest = expected["mape_percent_nonzero_actuals"]
     note = f"2 actual values are zero; on the other rows it is {rest:.3f}%"
     assert estimates(evaluation)["MAPE"].note == note
@@ -56,6 +99,7 @@ def test_reference_values(reference):
     [
         ([0, 1], [1, 1], "MAPE", "1 actual value is zero"),
         ([0, 0], [0, 1], "MAPE", "2 actual values are zero"),
+        ([0, 0], [0, 1], "WAPE", "every actual value is zero"),
         ([0.1] * 3, [0.2] * 3, "R2", "the actual values are all the same"),
         ([1e12 + 0.1] * 7000, [1e12] * 7000, "R2", "the actual values are all the same"),
         ([5], [4], "R2", "the actual values are all the same"),

@@ -124,7 +124,7 @@ def test_weights_have_a_note_and_a_switch(driver, kind):
 def test_names_stay_text(driver, kind):
     name = "<b>x</b>"
     widget = driver.open(kind, small_input(kind, names=[name], classes=("<i>n</i>", name)))
-    report, table = report_of(widget), widget.page.table.model()
+    report, table = report_of(widget), widget.page.board.tables[0].model()
     assert escape(name) in report
     assert name not in report
     assert "<i>" not in report
@@ -137,10 +137,10 @@ def test_names_stay_text(driver, kind):
 @every_widget
 def test_the_report_has_the_figures_on_screen(driver, kind):
     widget = driver.open(kind, right_input(kind))
-    report, table = report_of(widget), widget.page.table.model()
+    report, table = report_of(widget), widget.page.board.tables[0].model()
     for column in range(table.columnCount()):
         assert table.data(table.index(0, column)) in report
-    assert ("<img" in report) == (kind is not OWConfusionScores)
+    assert "<img" in report
     assert "Definitions" in report
 
 
@@ -190,7 +190,7 @@ def test_a_click_on_a_scored_models_row_picks_it(driver, kind):
     widget = driver.open(kind, make_results([0, 1], p.round(), p))
     assert widget.Warning.active
     for name in "B", "C", "Baseline":
-        table = widget.page.table
+        table = widget.page.board.tables[0]
         row = [row.model for row in table.scores.rows].index(name)
         QTest.mouseClick(
             table.viewport(),

@@ -5,12 +5,7 @@ from pytest import approx
 from sklearn.calibration import calibration_curve
 
 from orangecontrib.modeleval.widgets.owcalibrationdiagram import OWCalibrationDiagram
-from orangecontrib.modeleval.widgets.owregressionmetrics import OWRegressionMetrics
-from tests.helpers import cross_validated
-
-
-def items(plot, kind):
-    return [item for item in plot.plotItem.items if isinstance(item, kind)]
+from tests.helpers import cross_validated, items
 
 
 def test_the_calibration_diagram_has_every_model_and_the_focused_ones_counts(driver):
@@ -25,11 +20,3 @@ def test_the_calibration_diagram_has_every_model_and_the_focused_ones_counts(dri
         assert focused.getData()[1] == approx(observed)
     labels = items(widget.plot.histogram, pg.TextItem)
     assert sum(int(label.toPlainText().replace(",", "")) for label in labels) == 2201
-
-
-def test_regression_metrics_plots_the_chosen_score(driver):
-    widget = driver.open(OWRegressionMetrics, cross_validated("housing"))
-    driver.pick(widget, widget.metrics, "MAE")
-    drawn = [item.getData()[0][0] for item in items(widget.plot.plot, pg.ScatterPlotItem)]
-    assert drawn == driver.output(widget).get_column("MAE").tolist()
-    assert widget.settingsHandler.pack_data(widget)["plotted_metric"] == "MAE"

@@ -36,8 +36,10 @@ def test_the_screen_follows_a_drag_and_the_outputs_its_end(driver):
     for kind, threshold in (QEvent.MouseButtonPress, 0.8), (QEvent.MouseMove, 0.3):
         mouse(widget.plot.scores, kind, threshold)
         assert widget.threshold == approx(threshold, abs=0.005)
-        assert widget.matrix.cells.values.ravel().tolist() == titanic_counts(widget.threshold)
-        assert widget.plot.cost.line.value() == widget.rule_controls.threshold.value()
+        assert widget.matrix.cells.matrix.counts.ravel().tolist() == titanic_counts(
+            widget.threshold
+        )
+        assert widget.plot.cost.marker.value() == widget.rule_controls.threshold.value()
         assert widget.isInvalidated()
     mouse(widget.plot.scores, QEvent.MouseButtonRelease, 0.3)
     assert cells(driver.output(widget), *COUNTS) == titanic_counts(widget.threshold)

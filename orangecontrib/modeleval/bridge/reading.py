@@ -73,7 +73,9 @@ def read_results(
             else f"The data's weights are switched off{' upstream' * changes.weights_ignored}."
         )
     if isinstance(target, TimeVariable):
-        remarks.append("The target is a time, counted in seconds from 1970.")
+        remarks.append(
+            "The target is a time: outputs are in seconds, percentages of the time since 1970."
+        )
 
     seen = changes.seen_in_training or sampling.tested_on_training_rows(results, len(predicted))
     if seen:
@@ -91,6 +93,7 @@ def read_results(
         changes=replace(changes, seen_in_training=seen, weights_ignored=not use_weights),
         sampling=sampling.describe_sampling(results, sample.repeats),
         remarks=tuple(remarks),
+        is_time=isinstance(target, TimeVariable),
     )
 
 

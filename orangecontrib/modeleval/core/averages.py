@@ -1,79 +1,217 @@
-"""Label scores over all classes: overall accuracy and macro averages."""
+"""Label metrics over all classes. Their sums are `Counts` with an entry for each class."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from . import text
-from .basics import Ints, Numbers
+from . import labels, text
+from .basics import Floats, Ints, Numbers
 from .counts import Counts
-from .intervals import percentile_interval, resample_groups
-from .labels import ACCURACY, CELLS, PER_CLASS_METRICS, label_estimates
-from .matrix import class_counts
-from .metric import Estimate, Metric
-from .predictions import Predictions
-from .sample import GROUPS
+from .formula import Formula, Line, Root, Term
+from .intervals import Studentised, wilson_interval
+from .labels import ACCURACY, BALANCED_ACCURACY, CELLS, KAPPA, LABEL_METRICS, MCC, RECALL
+from .matrix import tally
+from .metric import Estimate, Estimates, Metric, estimate_all
+from .sample import GROUPS, Sample
+
+#: The ways to average over the classes, and what each does.
+AVERAGES = {
+    "macro": "A macro average scores each class against the rest, then takes the plain mean.",
+    "weighted": "A weighted average counts each class by its rows, so common classes dominate.",
+    "micro": "A micro average adds up all classes' counts first, then scores the sums.",
+}
+AVERAGED = (
+    *(labels.PRECISION, RECALL, labels.SPECIFICITY, labels.F1),
+    *(labels.NPV, labels.INFORMEDNESS, labels.MARKEDNESS),
+)
+
+_MOST_SPELLED = 5
+_RIGHT, _ALL = frozenset(["right"]), frozenset(["right", "wrong"])
 
 
-def macro_average(metric: Metric[Counts], counts: Counts) -> Numbers:
-    """The mean over the classes that occur or are predicted; an undefined member counts as 0."""
-    involved = _involved(counts)
-    scores = metric.function(counts)
-    return scores.sum(axis=0, where=involved & (scores == scores)) / involved.sum(axis=0)
+def describe_average(average: str) -> str:
+    return f"All classes ({average} average)"
 
 
-class Averager:
-    """Scores labels against the actual classes of some predictions, over all classes."""
+def _actual(counts: Counts) -> Numbers:
+    return counts.tp + counts.fn
 
-    def __init__(self, predictions: Predictions) -> None:
-        self._predictions = predictions
-        # A resample costs groups x classes, so many classes get fewer groups.
-        most = int(np.clip(100_000 // len(predictions.classes), 100, GROUPS))
-        self._groups = predictions.sample.groups(most)
-        self._width = int(self._groups.max()) + 1
-        self._actual = self._resampled_totals(predictions.actual)
 
-    def estimates(self, predicted: Ints) -> dict[str, Estimate]:
-        actual, classes = self._predictions.actual, self._predictions.classes
-        counts = class_counts(actual, predicted, len(classes), self._predictions.sample)
-        right = self._resampled_totals(np.where(actual == predicted, actual, len(classes)))
-        resampled = Counts.per_class(right, self._actual, self._resampled_totals(predicted))
-
-        estimates = {cell.name: Estimate(note="they need a positive class") for cell in CELLS}
-        estimates |= label_estimates([ACCURACY], _right_and_wrong(counts), "")
-        for metric in PER_CLASS_METRICS:
-            value = float(macro_average(metric, counts))
-            # Resamples lose rare classes, which shifts their averages; keep only their spread.
-            spread = macro_average(metric, resampled)
-            low, high = np.clip(percentile_interval(spread - spread.mean() + value), *metric.bounds)
-            note = _undefined_members(metric, counts, classes)
-            estimates[metric.name] = Estimate(value, min(low, value), max(high, value), note)
-        return estimates
-
-    def _resampled_totals(self, labels: Ints) -> Numbers:
-        """Each class's total in each resample. The label after the last class is not counted."""
-        classes = len(self._predictions.classes)
-        cells = np.multiply(labels, self._width, dtype=np.intp)
-        cells += self._groups
-        sums = np.bincount(cells, self._predictions.sample.weights, (classes + 1) * self._width)
-        return resample_groups(sums.reshape(-1, self._width)[:classes].astype(float))
+def _predicted(counts: Counts) -> Numbers:
+    return counts.tp + counts.fp
 
 
 def _involved(counts: Counts) -> Numbers:
+    """The classes that occur or are predicted."""
     return counts.tp + counts.fn + counts.fp > 0
 
 
-def _right_and_wrong(counts: Counts) -> Counts:
-    variance = counts.variance and _right_and_wrong(counts.variance)
-    return Counts(counts.tp.sum(), counts.fn.sum(), 0, 0, variance)
+def _summed(symbol: str, of: Callable[[Counts], Numbers], cells: frozenset[str] = _ALL) -> Term:
+    """A sum over the classes."""
+
+    def spell(counts: Counts) -> list[float]:
+        members = of(counts)[_involved(counts)]
+        return members.tolist() if len(members) <= _MOST_SPELLED else []
+
+    return Term(symbol, lambda counts: of(counts).sum(axis=0), cells, spell)
 
 
-def _undefined_members(metric: Metric[Counts], counts: Counts, classes: Sequence[str]) -> str:
-    members = np.flatnonzero(_involved(counts) & np.isnan(metric.function(counts)))
-    if not len(members):
-        return ""
-    reason = metric.undefined.format(positive=text.quoted(classes[members[0]]))
-    if len(members) == 1:
-        return f"{reason}, so that class counts as 0"
-    others = text.plural(len(members) - 1, "more class", "more classes")
-    return f"{reason} (and {others} likewise), so those count as 0"
+def _score_sum(symbol: str, metric: Metric, weight: Callable[[Counts], Numbers]) -> Term:
+    """An undefined member counts as 0."""
+
+    def weighted(counts: Counts) -> Numbers:
+        scores = metric.formula(counts) * weight(counts)
+        scores[np.isnan(scores)] = 0
+        return scores
+
+    return _summed(symbol, weighted, _RIGHT)
+
+
+def _how_many(which: Callable[[Counts], Numbers]) -> Term:
+    return Term("classes", lambda counts: which(counts).sum(axis=0), _ALL)
+
+
+_n = replace(_summed("n", _actual), spell=None)
+_right = _summed("right predictions", labels.tp, _RIGHT)
+
+
+def _accuracy_interval(counts: Counts) -> tuple[Numbers, Numbers]:
+    variance = counts.variance or counts
+    return wilson_interval(_right(counts), _n(counts), _right(variance), _n(variance))
+
+
+def _occurs(counts: Counts) -> Numbers:
+    return _actual(counts) > 0
+
+
+def _alike(symbol: str, first: Callable[[Counts], Numbers], second: Callable[..., Numbers]) -> Term:
+    """The chance that two draws at these rates give the same class."""
+
+    def value(counts: Counts) -> Numbers:
+        one, other = first(counts), second(counts)
+        return (one * other).sum(axis=0) / (one.sum(axis=0) * other.sum(axis=0))
+
+    return Term(symbol, value, _ALL)
+
+
+_accuracy = Term("Accuracy", _right / _n)
+_chance = Term("chance", _alike("Σ actual share × predicted share", _actual, _predicted))
+_OVERALL = {
+    ACCURACY.name: replace(ACCURACY, formula=_right / _n, interval=_accuracy_interval),
+    BALANCED_ACCURACY.name: replace(
+        BALANCED_ACCURACY,
+        formula=_score_sum("Σ Recall of each class", RECALL, _occurs) / _how_many(_occurs),
+    ),
+    KAPPA.name: replace(KAPPA, formula=(_accuracy - _chance) / (1 - _chance)),
+    MCC.name: replace(
+        MCC,
+        formula=(_accuracy - _chance)
+        / Root(
+            (1 - _alike("Σ actual share²", _actual, _actual))
+            * (1 - _alike("Σ predicted share²", _predicted, _predicted))
+        ),
+    ),
+}
+
+
+def _pooled(counts: Counts) -> Counts:
+    involved = _involved(counts)
+    tp, fn, fp, tn = ((cell * involved).sum(axis=0) for cell in counts.cells)
+    return Counts(tp, fn, fp, tn)
+
+
+@dataclass(frozen=True)
+class _Micro(Formula):
+    """The two-class formula, on the classes' counts added up."""
+
+    inner: Formula
+
+    def __call__(self, sums: Counts) -> Numbers:
+        return self.inner(_pooled(sums))
+
+    def written(self, sums: Counts | None = None) -> Line:
+        return self.inner.written(sums and _pooled(sums))
+
+    def terms(self, divides: bool = False) -> Iterator[tuple[Term, bool]]:
+        """Every cell is one of the four counts for some class."""
+        yield from ((_right, divides), (_n, True))
+
+
+def _averaged(metric: Metric, average: str) -> Metric:
+    name = metric.name
+    formulas = {
+        "macro": _score_sum(f"Σ {name} of each class", metric, _involved) / _how_many(_involved),
+        "weighted": _score_sum(f"Σ {name} × rows of each class", metric, _actual) / _n,
+        "micro": _Micro(metric.formula),
+    }
+    how = {
+        "macro": "with every class counting the same",
+        "weighted": "with each class counting by its rows",
+        "micro": "with their counts added up",
+    }
+    return replace(
+        metric,
+        formula=formulas[average],
+        meaning=f"{metric.meaning} {AVERAGES[average]}",
+        reading=f"Over all classes, {how[average]}, {name} is {{value}}.",
+        undefined="there is only one class",
+        interval=None,
+    )
+
+
+@cache
+def all_class_metrics(average: str) -> tuple[Metric, ...]:
+    """`LABEL_METRICS`, each in its form for all classes."""
+    forms = _OVERALL | {metric.name: _averaged(metric, average) for metric in AVERAGED}
+    return tuple(forms.get(metric.name, metric) for metric in LABEL_METRICS)
+
+
+class Averager:
+    """Scores labels against some actual classes, over all classes."""
+
+    def __init__(
+        self, actual: Ints, sample: Sample, classes: Sequence[str], intervals: bool = True
+    ) -> None:
+        self._actual, self._sample, self._classes = actual, sample, classes
+        # An interval costs groups x classes, so many classes get fewer groups.
+        most = int(np.clip(60_000 // len(classes), 60, GROUPS))
+        self._groups = sample.groups(most) if intervals else None
+
+    @np.errstate(all="ignore")
+    def estimates(self, predicted: Ints, averages: Sequence[str]) -> list[Estimates]:
+        """The scores under each of these averages."""
+        sample, rows = self._sample, (self._actual, predicted, len(self._classes))
+        sums, spread, variance = tally(*rows, sample.weights, self._groups), None, None
+        if self._groups is not None:
+            spread, sums = Studentised(sums, _per_class), sums.sum(axis=2)
+            if sample.variances is not None:
+                variance = _per_class(tally(*rows, sample.variances))
+        counts = replace(_per_class(sums), variance=variance)
+        shared = {cell.name: Estimate(note="they need a positive class") for cell in CELLS}
+        shared |= estimate_all(_OVERALL.values(), counts, spread)
+        found = []
+        for average in averages:
+            metrics = {metric.name: metric for metric in all_class_metrics(average)}
+            estimates = estimate_all((metrics[m.name] for m in AVERAGED), counts, spread)
+            for metric in AVERAGED if average != "micro" else ():
+                counted = _involved(counts) if average == "macro" else _occurs(counts)
+                note = self._undefined_members(metric, counted & np.isnan(metric.formula(counts)))
+                estimates[metric.name] = replace(estimates[metric.name], note=note)
+            found.append(shared | estimates)
+        return found
+
+    def _undefined_members(self, metric: Metric, undefined: Numbers) -> str:
+        members = np.flatnonzero(undefined)
+        if not len(members):
+            return ""
+        reason = metric.undefined.format(positive=text.quoted(self._classes[members[0]]))
+        if len(members) == 1:
+            return f"{reason}, so that class counts as 0"
+        others = text.plural(len(members) - 1, "more class", "more classes")
+        return f"{reason} (and {others} likewise), so those count as 0"
+
+
+def _per_class(sums: Floats) -> Counts:
+    return Counts.per_class(*sums)

@@ -1,4 +1,4 @@
-"""The array types, the error and the division that the whole core shares."""
+"""The array types, the error and the few operations that the whole core shares."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -35,3 +35,18 @@ def ratio(numerator: Numbers, denominator: Numbers) -> Numbers:
     if isinstance(denominator, np.ndarray):
         return numerator / np.where(denominator == 0, np.nan, denominator)
     return numerator / (denominator or np.nan)
+
+
+def largest(values: Floats, most: int) -> Ints:
+    """The places of the largest values, in falling order; of equal ones, the first.
+
+    >>> largest(np.array([1.0, 3.0, 2.0, 3.0, 2.0]), 3).tolist()
+    [1, 3, 2]
+    """
+    most = min(most, len(values))
+    if not most:
+        return np.zeros(0, dtype=np.intp)
+    least = np.sort(values)[-most]
+    above = np.flatnonzero(values > least)
+    above = above[np.argsort(-values[above], kind="stable")]
+    return np.concatenate((above, np.flatnonzero(values == least)[: most - len(above)]))

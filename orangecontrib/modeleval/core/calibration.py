@@ -7,8 +7,8 @@ import numpy as np
 from . import text
 from .basics import Floats, Ints, Mask, Progress, no_progress
 from .focus import Focus
-from .intervals import resample_groups, wilson_interval
-from .metric import Estimate
+from .intervals import Studentised, wilson_interval
+from .metric import Estimates, estimate_all
 from .probabilities import PROBABILITY_METRICS, LossSums, add_up_losses
 from .sample import BLOCK
 from .sheet import ScoreSheet, complete_sheet, model_row
@@ -75,12 +75,12 @@ def evaluate_calibration(focus: Focus, progress: Progress = no_progress) -> Cali
     predictions, sample = focus.predictions, focus.predictions.sample
     groups, is_positive = sample.groups(), predictions.actual == focus.positive
 
-    def score(probabilities: Floats) -> dict[str, Estimate]:
+    def score(probabilities: Floats) -> Estimates:
         sums, clipped = add_up_losses(predictions.actual, probabilities, sample.weights, groups)
         weight, squared, logarithmic = sums.sum(axis=1)
         total = LossSums(weight, squared, logarithmic, clipped)
-        resampled = LossSums(*resample_groups(sums))
-        return {metric.name: metric.estimate(total, resampled) for metric in PROBABILITY_METRICS}
+        spread = Studentised(sums, lambda each: LossSums(*each))
+        return estimate_all(PROBABILITY_METRICS, total, spread)
 
     rows, bins = [], {}
     for model in predictions.each_model(progress):
@@ -102,6 +102,8 @@ def evaluate_calibration(focus: Focus, progress: Progress = no_progress) -> Cali
         PROBABILITY_METRICS,
         rows,
         score(shares[np.newaxis]),
+        essential=PROBABILITY_METRICS,
+        sides=focus.sides,
         title=focus.describe_positive(),
         remarks=[*remarks, "The baseline gives every row the classes' overall shares."],
         class_label="All classes" if classes > 2 else focus.positive_name,

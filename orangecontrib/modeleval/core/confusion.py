@@ -1,92 +1,176 @@
-"""What Confusion Scores shows: one model's matrix, and the label scores of all."""
+"""What Confusion Scores shows: one model's matrix, and the label scores and costs of all."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from . import text
-from .averages import Averager
-from .basics import Floats, Ints, Progress, no_progress
+from .averages import AVERAGED, AVERAGES, Averager, all_class_metrics, describe_average
+from .basics import InputError, Ints, Progress, no_progress
+from .classes import ClassScores, class_sheet
+from .costs import NamedPrices, Prices, cost_estimates, many_class_costs, two_class_costs
 from .counts import Counts
 from .focus import Focus
-from .labels import CELLS, LABEL_METRICS, PER_CLASS_METRICS, label_estimates
-from .matrix import class_counts, confusion_matrix
-from .metric import Estimate
+from .labels import (
+    ACCURACY,
+    BALANCED_ACCURACY,
+    CELLS,
+    ESSENTIAL_LABEL_METRICS,
+    LABEL_METRICS,
+    label_estimates,
+)
+from .matrix import Matrix, binary_counts, confusion_matrix
+from .metric import Estimates, Metric
 from .predictions import Predictions
-from .sheet import ScoreSheet, complete_sheet, model_row
+from .sample import Sample
+from .scoring import Scorer, Scoring
+from .sheet import ScoreSheet, complete_sheet
+from .tabulate import Recipe, matrix_columns, score_columns
 
-#: Cells by name: each block is some actual classes crossed with some predicted classes.
-Blocks = list[list[list[str]]]
-
-
-def block_places(blocks: Blocks, classes: Sequence[str]) -> list[list[list[int]]]:
-    """The same blocks by place among `classes`, without the names that are not there."""
-    places = {name: place for place, name in enumerate(classes)}
-    return [[[places[n] for n in names if n in places] for names in block] for block in blocks]
+_IMBALANCE = 2  # how many times the other classes' mean size the majority must be
+_BARELY = 0.2  # the share of the majority rule's errors that a model must avoid
 
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """`positive` is None when the scores are averaged over all classes."""
+    """The matrix has no positive class when the scores are averaged over all classes."""
 
     focus: Focus
     sheet: ScoreSheet
-    matrix: Floats
-    positive: int | None
+    scoring: Scoring
+    matrix: Matrix
+    prices: Prices
+    by_class: ClassScores | None  # of the focused model, over two classes
 
-    def in_cells(self, blocks: Blocks) -> Ints:
-        """The indices of the focused model's predictions that fall in these cells."""
-        cells = np.zeros(self.matrix.shape, dtype=bool)
-        for actual, predicted in block_places(blocks, self.focus.predictions.classes):
-            cells[np.ix_(actual, predicted)] = True
-        if not cells.any():
-            return np.zeros(0, dtype=np.intp)
-        return np.flatnonzero(cells[self.focus.predictions.actual, self.focus.model.values])
+    def tables(self, measure: str = "counts") -> dict[str, Recipe]:
+        predictions, classes = self.focus.predictions, len(self.matrix.classes)
+        by_class = (len(predictions.models) + 1) * (classes + len(AVERAGES) * (classes > 2))
+        return {
+            "Class Scores": Recipe(
+                lambda: score_columns(class_sheet(predictions, self.sheet), "Class Scores"),
+                by_class,
+            ),
+            **self.scoring.tables(self.sheet),
+            "Matrix": Recipe(
+                partial(matrix_columns, self.matrix, self.focus.model.name, measure), classes
+            ),
+        }
 
 
 def evaluate_confusion(
-    focus: Focus, progress: Progress = no_progress, all_classes: bool = False
+    focus: Focus,
+    progress: Progress = no_progress,
+    all_classes: bool = False,
+    average: str = "macro",
+    costs: NamedPrices | None = None,
+    intervals: bool = True,
 ) -> Confusion:
     """Over two classes, the scores are averages if `all_classes` is set or no class is chosen."""
+    if average not in AVERAGES:
+        raise InputError(f"The average is not known. Choose from {', '.join(AVERAGES)}.")
     predictions = focus.predictions
-    classes = len(predictions.classes)
+    classes, prices = len(predictions.classes), Prices.of(costs or [], predictions.classes)
     averaged = classes > 2 and (all_classes or not focus.class_is_chosen)
-    score: Callable[[Ints], dict[str, Estimate]]
     if averaged:
-        score = Averager(predictions).estimates
-        title, label = f"All {classes:,} classes", "All classes (macro average)"
-        remarks = ["A macro average scores each class against the rest, then takes the mean."]
+        metrics = (*all_class_metrics(average), *many_class_costs(prices))
+        scorer: Scorer = partial(_all_classes_scorer, focus, prices, average)
+        title, label = f"All {classes:,} classes", describe_average(average)
+        remarks = [AVERAGES[average]]
     else:
+        metrics = (*LABEL_METRICS, *_cost_metrics(prices, focus.positive))
+        scorer = partial(_one_class_scorer, focus, prices)
+        title, label = focus.describe_positive(), focus.positive_name
+        remarks = [_describe_rest(focus)] if classes > 2 else []
 
-        def score(labels: Ints) -> dict[str, Estimate]:
-            counts = positive_counts(focus, labels)
-            return label_estimates(LABEL_METRICS, counts, focus.positive_name)
-
-        title, label, remarks = focus.describe_positive(), focus.positive_name, []
-        if classes > 2:
-            remarks.append(_describe_rest(focus))
-
+    scoring = Scoring(predictions, scorer, int(predictions.class_totals.argmax()))
     sheet = complete_sheet(
         predictions,
-        LABEL_METRICS,
-        (model_row(predictions, m, score(m.values)) for m in predictions.each_model(progress)),
-        score(predictions.majority_labels()),
+        metrics,
+        *scoring.pooled(progress, intervals),
+        essential=ESSENTIAL_LABEL_METRICS,
         title=title,
         remarks=[*remarks, describe_majority(predictions)],
+        sides=focus.sides,
         class_label=label,
-        qualifiers={metric.name: "macro" for metric in PER_CLASS_METRICS if averaged},
+        qualifiers={metric.name: average for metric in AVERAGED if averaged},
     )
+    positive = None if averaged else focus.positive
+    sheet = replace(sheet, verdicts=tuple(_flattery(sheet, focus, positive)))
     weights = predictions.sample.weights
-    matrix = confusion_matrix(predictions.actual, focus.model.values, classes, weights)
-    return Confusion(focus, sheet, matrix, None if averaged else focus.positive)
+    counts = confusion_matrix(predictions.actual, focus.model.values, classes, weights)
+    matrix = Matrix(counts, predictions.classes, positive)
+    by_class = ClassScores.of(predictions, focus.model.values) if classes > 2 else None
+    return Confusion(focus, sheet, scoring, matrix, prices, by_class)
+
+
+def _cost_metrics(prices: Prices, positive: int) -> tuple[Metric, Metric]:
+    if prices.classes != 2:
+        return many_class_costs(prices)
+    sides = positive, 1 - positive
+    return two_class_costs(*(prices.at(actual, said) for actual in sides for said in sides))
+
+
+def _one_class_scorer(
+    focus: Focus, prices: Prices, actual: Ints, sample: Sample, intervals: bool
+) -> Callable[[Ints], Estimates]:
+    two = prices.classes == 2
+    metrics = (*LABEL_METRICS, *_cost_metrics(prices, focus.positive)) if two else LABEL_METRICS
+    is_positive = actual == focus.positive
+
+    def score(labels: Ints) -> Estimates:
+        counts = binary_counts(is_positive, labels == focus.positive, sample)
+        estimates = label_estimates(metrics, counts, focus.positive_name, intervals)
+        if not two:
+            estimates |= cost_estimates(prices, actual, labels, sample, intervals)
+        return estimates
+
+    return score
+
+
+def _all_classes_scorer(
+    focus: Focus, prices: Prices, average: str, actual: Ints, sample: Sample, intervals: bool
+) -> Callable[[Ints], Estimates]:
+    averager = Averager(actual, sample, focus.predictions.classes, intervals)
+
+    def score(labels: Ints) -> Estimates:
+        (estimates,) = averager.estimates(labels, [average])
+        return estimates | cost_estimates(prices, actual, labels, sample, intervals)
+
+    return score
 
 
 def positive_counts(focus: Focus, labels: Ints) -> Counts:
     """The counts that these labels give for the positive class."""
-    predictions = focus.predictions
-    actual, said = ((a == focus.positive).view(np.int8) for a in (predictions.actual, labels))
-    return class_counts(actual, said, 2, predictions.sample).at(1)
+    predictions, positive = focus.predictions, focus.positive
+    return binary_counts(predictions.actual == positive, labels == positive, predictions.sample)
+
+
+def _flattery(sheet: ScoreSheet, focus: Focus, positive: int | None) -> Iterator[str]:
+    """Says so where one class is most of the rows, and naming it every time does nearly as well."""
+    totals, names = focus.predictions.class_totals, [*map(text.quoted, focus.predictions.classes)]
+    if positive is not None:
+        totals = np.array([totals[positive], np.delete(totals, positive).sum()])
+        names = [sheet.wording.positive, sheet.wording.negative]
+    majority, others = totals.max() / totals.sum(), np.count_nonzero(totals) - 1
+    if not others or majority < max(0.5, _IMBALANCE / (_IMBALANCE + others)):
+        return
+    flattered = {}
+    for row in sheet.rows[:-1]:
+        accuracy, balanced = (row.estimates[m.name].value for m in (ACCURACY, BALANCED_ACCURACY))
+        if balanced < accuracy < majority + _BARELY * (1 - majority):
+            flattered[row.model] = accuracy
+    if flattered:
+        best = max(flattered.values())
+        how = "barely beat" if best > majority * (1 + 1e-9) else "do no better than"
+        if len(flattered) == 1:
+            how = how.replace("beat", "beats").replace("do ", "does ")
+        yield (
+            f"Accuracy flatters here. Always predicting {names[totals.argmax()]} is right "
+            f"{text.percent(majority, 1)} of the time, and {text.listed(flattered)} {how} that. "
+            "Judge by recall, precision or balanced accuracy."
+        )
 
 
 def _describe_rest(focus: Focus) -> str:

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from .basics import SEED, Numbers, ratio
-from .intervals import RESAMPLES
+from .basics import Floats, Numbers
+from .intervals import Resampled, redraw_counts
 
 
 @dataclass(frozen=True)
 class Counts:
     """True positives, false negatives, false positives and true negatives.
 
-    The four are scalars, or arrays with one entry per class, threshold or resample. Where rows
+    The four are floats, or arrays with one entry per class, threshold or resample. Where rows
     have weights or recur, `variance` holds the same four sums of `Sample.variances`.
     """
 
@@ -31,11 +29,12 @@ class Counts:
         return self.tp + self.fn + self.fp + self.tn
 
     @classmethod
-    def per_class(cls, right: Numbers, actual: Numbers, predicted: Numbers) -> "Counts":
-        """Each class against the rest, from its right, actual and predicted totals (axis 0)."""
-        fp = predicted - right
-        tn = np.maximum(actual.sum(axis=0) - actual - fp, 0)
-        return cls(right, actual - right, fp, tn)
+    def per_class(cls, right: Floats, missed: Floats, mistaken: Floats) -> "Counts":
+        """Each class (axis 0) against the rest, from its TP, FN and FP."""
+        total = (right + missed).sum(axis=0)
+        tn = total - right - missed - mistaken
+        # With weights, what should be 0 can be a trace of rounding, and a score divided by it.
+        return cls(right, missed, mistaken, tn * (tn > 1e-12 * total))
 
     def at(self, index: int | slice) -> "Counts":
         variance = self.variance and self.variance.at(index)
@@ -47,13 +46,6 @@ class Counts:
             self.tp + other.tp, self.fn + other.fn, self.fp + other.fp, self.tn + other.tn, variance
         )
 
-    def resample(self) -> "Counts":
-        """Bootstrap scalar counts. One multinomial stands for redrawing the rows."""
-        cells = np.array(self.cells, dtype=float)
-        variances = np.array((self.variance or self).cells, dtype=float)
-        rows = np.nan_to_num(cells * ratio(cells, variances))  # the plain rows each cell is worth
-        size = max(round(rows.sum()), 1)
-        shares = rows / rows.sum()
-        drawn = np.random.default_rng(SEED).multinomial(size, shares, RESAMPLES)
-        row_weight = np.divide(cells, size * shares, out=np.zeros(4), where=rows > 0)
-        return Counts(*(drawn * row_weight).T)
+    def spread(self) -> Resampled:
+        """Of scalar counts."""
+        return Resampled(Counts(*redraw_counts(self.cells, (self.variance or self).cells)))

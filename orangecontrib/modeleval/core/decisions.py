@@ -4,27 +4,33 @@ import math
 from dataclasses import dataclass
 
 from .basics import InputError
-from .counts import Counts
-from .labels import F1, Proportion, Share
+from .costs import two_class_costs
+from .formula import Term
+from .labels import F1, fp, n, proportion, tp
 from .metric import Metric
-from .threshold import Goal
+from .threshold import ABOVE_ALL, Goal
 
 OBJECTIVES = {"cost": "Lowest cost", "f1": "Highest F1", "manual": "Set by hand"}
 
-THRESHOLD = Metric[float](
+THRESHOLD = Metric(
     name="Threshold",
-    formula="positive when probability ≥ threshold",
+    formula=Term("least probability that counts as positive", float),
     meaning="A lower threshold misses fewer positives and raises more false alarms.",
-    function=float,
+    reading="A row is predicted {positive} when its probability of that is {value} or more.",
+    prefer="misses and false alarms do not cost the same, so 0.5 is not the best place.",
+    misleads="it belongs to this model's probabilities, and means something else for another.",
     better=None,
     unit="probability",
+    bounds=(0, ABOVE_ALL),
     has_interval=False,
 )
-FLAGGED = Proportion(
+FLAGGED = proportion(
+    (tp + fp) / n,
     name="Flagged",
-    formula="(TP + FP) / all predictions",
     meaning="The share of rows predicted positive.",
-    function=Share(lambda c: c.tp + c.fp, lambda c: c.total),
+    reading="Of the {whole}, {part} {are} predicted {positive}: {percent}.",
+    prefer="only so many cases can be followed up.",
+    misleads="it says nothing of whether the right rows are flagged.",
     better=None,
     undefined="there are no rows",
 )
@@ -52,19 +58,12 @@ class Rule:
         return self.objective != "manual"
 
     @property
-    def cost(self) -> Metric[Counts]:
-        return Metric(
-            name="Cost",
-            formula="(FP × cost of a false alarm + FN × cost of a miss) / all predictions",
-            meaning="What the errors cost, per row.",
-            function=lambda c: (self.cost_fp * c.fp + self.cost_fn * c.fn) / c.total,
-            better="lower",
-            bounds=(0, math.inf),
-        )
+    def cost(self) -> Metric:
+        return two_class_costs(0, self.cost_fn, self.cost_fp, 0)[0]
 
     @property
     def goal(self) -> Goal:
         if self.objective == "f1":
-            return F1.function
-        cost = self.cost.function
+            return F1.formula
+        cost = self.cost.formula
         return lambda counts: -cost(counts)

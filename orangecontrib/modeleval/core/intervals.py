@@ -1,14 +1,24 @@
-"""95% intervals: Wilson's for proportions, and a seeded bootstrap of sums for the rest."""
+"""95% intervals: Wilson's for proportions, and a seeded bootstrap for the rest."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from scipy.special import ndtri
+from scipy.stats import qmc
 
 from .basics import SEED, Floats, Numbers, ratio
+from .formula import Root
+from .metric import Metric
 
-RESAMPLES = 1000
+RESAMPLES = 1024
 Z = 1.959963984540054  # the normal distribution's 97.5th percentile
+_TAIL = RESAMPLES // 40
+
+# Resamples that lack a lone outlier hardly vary, which would stretch an interval without end.
+_MOST_STANDARD_ERRORS = 5.0
 
 
 def wilson_interval(
@@ -30,25 +40,94 @@ def wilson_interval(
     return np.maximum(low, 0.0), np.minimum(high, 1.0)
 
 
-def percentile_interval(resampled: Floats) -> tuple[float, float]:
-    """The middle 95% of the resamples in which the score is defined."""
-    values = np.sort(resampled[np.isfinite(resampled)])
-    if not len(values):
-        return math.nan, math.nan
-    tail = int(0.025 * (len(values) - 1))
-    return float(values[tail]), float(values[-1 - tail])
+def redraw_counts(counts: Numbers, variances: Numbers) -> Floats:
+    """Bootstrap how many rows fall in each cell, as (cells, resamples), without touching a row.
+
+    The root of a count varies by about a half whatever its size, so one set of normal draws serves
+    all. The added quarter lets an empty cell vary too, much as Jeffreys' prior does.
+    """
+    counts, variances = np.array([counts, variances], dtype=float)[..., np.newaxis]
+    usual = np.full_like(counts, variances.sum() / counts.sum())
+    row_weight = np.divide(variances, counts, out=usual, where=(counts > 0) & (variances > 0))
+    drawn = row_weight * np.square(np.sqrt(counts / row_weight + 0.25) + _half_normals(len(counts)))
+    return drawn * (counts.sum() / drawn.sum(axis=0))
 
 
-def resample_groups(sums: Floats) -> Floats:
-    """Bootstrap sums that are kept per group of rows: (..., groups) becomes (..., resamples)."""
-    return sums @ _times_drawn(sums.shape[-1])
+@lru_cache(maxsize=4)
+def _half_normals(cells: int) -> Floats:
+    """Evenly spread, or the luck of one set of draws would tilt every interval the same way."""
+    return ndtri(qmc.Sobol(cells, seed=SEED).random(RESAMPLES)).T.copy() / 2
 
 
-@lru_cache(maxsize=2)
-def _times_drawn(groups: int) -> Floats:
+class Resampled:
+    """The middle 95% of a score over resampled sums."""
+
+    def __init__(self, sums: Any) -> None:
+        self._sums = sums
+
+    def interval(self, metric: Metric, value: float) -> tuple[float, float]:
+        values = np.sort(metric.formula(self._sums))
+        return values[_TAIL], values[-1 - _TAIL]
+
+
+class Studentised:
+    """A bootstrap-t of sums that are kept per group of rows, along their last axis.
+
+    Plain percentiles run narrow for skewed scores such as MSE. Here a jackknife gives each group's
+    influence on the score, and resampling those tells how many standard errors to reach out.
+    `named` turns an array of sums into what the formulas take.
+    """
+
+    def __init__(self, by_group: Floats, named: Callable[[Floats], Any]) -> None:
+        self._without_each = named(by_group.sum(axis=-1, keepdims=True) - by_group)
+
+    def interval(self, metric: Metric, value: float) -> tuple[float, float]:
+        formula, power = metric.formula, 1
+        if isinstance(formula, Root):  # so that RMSE's bounds are the roots of MSE's
+            formula, power = formula.square, 2
+        low, high = (
+            _moved(value * value if power == 2 else value, reach, *metric.bounds)
+            for reach in self._reaches(formula(self._without_each))
+        )
+        return (math.sqrt(low), math.sqrt(high)) if power == 2 else (low, high)
+
+    def _reaches(self, scores: Floats) -> tuple[float, float]:
+        """How far the interval goes down and up, from the scores without each group."""
+        groups, influence = len(scores), scores.mean() - scores
+        largest = float(np.abs(influence).max())
+        if groups < 2 or not math.isfinite(largest):
+            return math.nan, math.nan
+        if largest <= 1e-13 * np.abs(scores).max():
+            return 0.0, 0.0
+        influence /= largest
+        error = largest * math.sqrt(influence @ influence * (groups - 1) / groups)
+        powers = np.array([influence, influence * influence], dtype=np.float32)
+        total, squares = powers @ _times_drawn(groups)
+        t = np.sort(total / np.sqrt(np.abs(squares - total * total / groups) + 1e-12))
+        both = min(float(np.sort(np.abs(t))[-_TAIL * 2]), _MOST_STANDARD_ERRORS)
+        # Skew stretches one side only.
+        down, up = (min(max(float(side), Z), both) for side in (t[-_TAIL], -t[_TAIL - 1]))
+        return -error * down, error * up
+
+
+def _moved(value: float, reach: float, least: float, most: float) -> float:
+    """Move on the log or logit scale, where no bound can be crossed."""
+    below, above = value - least, most - value
+    if not below or not above or min(below, above) == math.inf:
+        return min(max(value + reach, least), most) if math.isfinite(reach) else math.nan
+    stretch = float(np.exp(np.clip(reach / below + reach / above, -10, 10)))
+    if above == math.inf:
+        return least + below * stretch
+    if below == math.inf:
+        return most - above / stretch
+    return least + (most - least) / (1 + above / below / stretch)
+
+
+@lru_cache(maxsize=4)
+def _times_drawn(groups: int) -> np.ndarray:
     """How often each resample draws each group. All models share it, so they stay paired."""
     draws = np.random.default_rng(SEED).integers(groups, size=(groups, RESAMPLES))
     draws *= RESAMPLES
     draws += np.arange(RESAMPLES)
     times = np.bincount(draws.ravel(), minlength=draws.size)
-    return times.reshape(groups, RESAMPLES).astype(float)
+    return times.reshape(groups, RESAMPLES).astype(np.float32)

@@ -1,12 +1,24 @@
 """Counting actual against predicted classes."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from .basics import Floats, Ints
+from .basics import Floats, Ints, Mask, Numbers, largest, ratio
 from .counts import Counts
 from .sample import Sample
+
+_MOST_PAIRS = 10
+
+#: What a matrix can show, and the label of each choice.
+MEASURES = {
+    "counts": "Counts",
+    "actual": "Share of actual",
+    "predicted": "Share of predicted",
+    "all": "Share of all",
+}
 
 
 def confusion_matrix(
@@ -28,15 +40,85 @@ def confusion_matrix(
     return sums.reshape(classes, classes).astype(float, copy=False)
 
 
-def matrix_counts(matrix: Floats) -> Counts:
-    """Each class against the rest."""
-    return Counts.per_class(matrix.diagonal().copy(), matrix.sum(axis=1), matrix.sum(axis=0))
+def binary_counts(is_positive: Mask, is_flagged: Mask, sample: Sample) -> Counts:
+    """The four counts, with the variances that their intervals need."""
+
+    def count(weights: Floats | None) -> Counts:
+        matrix = confusion_matrix(is_positive.view(np.int8), is_flagged.view(np.int8), 2, weights)
+        tp, fn, fp, tn = matrix.ravel()[::-1].tolist()
+        return Counts(tp, fn, fp, tn)
+
+    counts = count(sample.weights)
+    return counts if sample.variances is None else replace(counts, variance=count(sample.variances))
+
+
+def tally(
+    actual: Ints, predicted: Ints, classes: int, weights: Floats | None, groups: Ints | None = None
+) -> Floats:
+    """Each class's TP, FN and FP, as (3, classes), or (3, classes, groups). It needs no matrix."""
+    width = 1 if groups is None else int(groups.max()) + 1
+    wrong = actual != predicted
+
+    def count(labels: Ints) -> Numbers:
+        cells = labels + wrong * np.int32(classes)
+        if groups is not None:
+            cells *= width
+            cells += groups
+        return np.bincount(cells, weights, 2 * classes * width).reshape(2, classes, width)
+
+    sums = np.concatenate((count(actual), count(predicted)[1:]), dtype=float)
+    return sums[..., 0] if groups is None else sums
 
 
 def class_counts(actual: Ints, predicted: Ints, classes: int, sample: Sample) -> Counts:
     """Each class against the rest, with the variances that its intervals need."""
-    counts = matrix_counts(confusion_matrix(actual, predicted, classes, sample.weights))
+    counts = Counts.per_class(*tally(actual, predicted, classes, sample.weights))
     if sample.variances is None:
         return counts
-    variance = matrix_counts(confusion_matrix(actual, predicted, classes, sample.variances))
-    return replace(counts, variance=variance)
+    return replace(
+        counts, variance=Counts.per_class(*tally(actual, predicted, classes, sample.variances))
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Counts with their classes' names, and the positive class if there is one."""
+
+    counts: Floats
+    classes: Sequence[str]
+    positive: int | None = None
+
+    @cached_property
+    def actual_totals(self) -> Floats:
+        return self.counts.sum(axis=1)
+
+    @cached_property
+    def predicted_totals(self) -> Floats:
+        return self.counts.sum(axis=0)
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.actual_totals.sum())
+
+    def measured(self, measure: str, actual: Numbers, predicted: Numbers) -> Numbers:
+        """Some cells as one of the `MEASURES`. A share of no rows is NaN."""
+        wholes = {
+            "actual": self.actual_totals[actual],
+            "predicted": self.predicted_totals[predicted],
+            "all": self.total,
+        }
+        return ratio(self.counts[actual, predicted], wholes.get(measure, 1))
+
+    def positive_first(self) -> "Matrix":
+        """Of two classes the positive one comes first, which puts TP at the top left."""
+        if len(self.classes) == 2 and self.positive == 1:
+            return Matrix(self.counts[::-1, ::-1], self.classes[::-1], 0)
+        return self
+
+    @cached_property
+    def most_confused(self) -> list[tuple[int, int]]:
+        """The fullest wrong cells as (actual, predicted), the fullest first."""
+        size, flat = len(self.classes), self.counts.ravel()
+        cells = np.flatnonzero(flat > 0)
+        cells = cells[cells % (size + 1) > 0]
+        return [divmod(int(cell), size) for cell in cells[largest(flat[cells], _MOST_PAIRS)]]

@@ -1,66 +1,114 @@
 """What a metric is, and what it gives."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, TypeAlias
+
+import numpy as np
 
 from .basics import Numbers
-from .intervals import percentile_interval
-
-Sums = TypeVar("Sums")
+from .formula import Formula
 
 
 @dataclass(frozen=True)
 class Estimate:
     """A value with its 95% interval, or NaN with the reason why there is no value.
 
-    Beside a value, `note` says what a reader should know about it.
+    Beside a value, `note` says what a reader should know about it. `folds` are the values in each
+    fold, and `sums` the numbers that the formula was given.
     """
 
     value: float = math.nan
     low: float = math.nan
     high: float = math.nan
     note: str = ""
+    folds: tuple[float, ...] = field(default=(), repr=False)
+    sums: Any = field(default=None, repr=False, compare=False)
 
     @property
     def defined(self) -> bool:
         return not math.isnan(self.value)
 
+    @property
+    def defined_folds(self) -> list[float]:
+        return [value for value in self.folds if not math.isnan(value)]
+
+    @property
+    def fold_mean(self) -> float:
+        """Over the folds in which the score is defined."""
+        values = self.defined_folds
+        return sum(values) / len(values) if values else math.nan
+
+    @property
+    def fold_sd(self) -> float:
+        """The sample standard deviation, over the same folds."""
+        values, mean = self.defined_folds, self.fold_mean
+        if len(values) < 2:
+            return math.nan
+        return math.hypot(*(value - mean for value in values)) / math.sqrt(len(values) - 1)
+
+
+Estimates: TypeAlias = dict[str, Estimate]
+
+
+class Spread(Protocol):
+    """How much some sums depend on which rows were tested."""
+
+    def interval(self, metric: "Metric", value: float) -> tuple[float, float]: ...
+
 
 @dataclass(frozen=True, kw_only=True)
-class Metric(Generic[Sums]):
-    """The one definition of a score; tables, tooltips, reports and tests all read it.
+class Metric:
+    """The one definition of a score; tables, the formula panel, reports and tests all read it.
 
-    `function` takes the sums of its family, as scalars or as arrays, and gives NaN where the
-    score is undefined. `undefined` says when that is, with `{positive}` for the class. `explain`
-    can say more from the sums themselves, whether or not there is a value.
+    `undefined` says when `formula` has no value. `explain` can say more from the sums themselves,
+    whether or not there is one. `reading` is the sentence on a result, which may depend on its
+    value; `working.py` lists the fields that it and `undefined` can use. `interval` is for a score
+    that the family's `Spread` does not serve.
     """
 
     name: str
-    formula: str
+    formula: Formula
     meaning: str
-    function: Callable[[Sums], Numbers]
-    better: Literal["higher", "lower"] | None
-    unit: Literal["", "rows", "probability", "%", "target", "target²"] = ""
+    reading: str | Callable[[float], str]
+    prefer: str
+    misleads: str
+    better: Literal["higher", "lower", "nearer zero"] | None
+    unit: Literal[
+        "", "share", "rows", "probability", "cost", "total cost", "%", "target", "target²"
+    ] = ""
     bounds: tuple[float, float] = (0.0, 1.0)
     undefined: str = "the numbers are too large to compute with"
-    explain: Callable[[Sums], str] | None = None
+    explain: Callable[[Any], str] | None = None
+    interval: Callable[[Any], tuple[Numbers, Numbers]] | None = None
     has_interval: bool = True
 
-    def estimate(self, sums: Sums, resampled: Sums | None = None, positive: str = "") -> Estimate:
-        """The score of `sums`, with an interval if their bootstrap resamples are given."""
-        value = float(self.function(sums))
+    def estimate(self, sums: Any, spread: Spread | None = None, positive: str = "") -> Estimate:
+        """The score of `sums`, with an interval if their spread is given."""
+        value = float(self.formula(sums))
         note = self.explain(sums) if self.explain else ""
         if not math.isfinite(value):
-            return Estimate(note=note or self.undefined.format(positive=positive))
-        if resampled is None:
-            return Estimate(value, note=note)
-        low, high = self.interval(sums, resampled)
-        return Estimate(value, min(low, value), max(high, value), note)
+            return Estimate(note=note or self.undefined.format(positive=positive), sums=sums)
+        least, most = self.bounds
+        value = min(max(value, least), most)  # rounding can take a perfect score just past 1
+        if spread is None or not self.has_interval:
+            return Estimate(value, note=note, sums=sums)
+        low, high = self.interval(sums) if self.interval else spread.interval(self, value)
+        if not math.isfinite(high - low):
+            return Estimate(value, note=note, sums=sums)
+        low, high = max(min(float(low), value), least), min(max(float(high), value), most)
+        return Estimate(value, low, high, note, sums=sums)
 
-    def interval(self, sums: Sums, resampled: Sums) -> tuple[float, float]:
-        return percentile_interval(self.function(resampled))
+    def merit(self, value: float) -> float:
+        """The value turned so that more is better; NaN if no direction is."""
+        if self.better == "nearer zero":
+            return -abs(value)
+        return {"higher": value, "lower": -value, None: math.nan}[self.better]
 
 
-AnyMetric = Metric[Any]
+@np.errstate(all="ignore")
+def estimate_all(
+    metrics: Iterable[Metric], sums: Any, spread: Spread | None = None, positive: str = ""
+) -> Estimates:
+    return {metric.name: metric.estimate(sums, spread, positive) for metric in metrics}

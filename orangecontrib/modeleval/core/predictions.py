@@ -1,13 +1,13 @@
 """The one validated, immutable view of some models' predictions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from . import text
-from .basics import Floats, InputError, Ints, Progress
+from .basics import Floats, InputError, Ints, Mask, Numbers, Progress
 from .sample import Sample
 
 BASELINE = "Baseline"
@@ -80,6 +80,14 @@ class Predictions:
     changes: Changes = field(default_factory=Changes)
     sampling: str = ""
     remarks: tuple[str, ...] = ()
+    is_time: bool = False
+
+    def only(self, kept: Mask) -> "Predictions":
+        """The same models on fewer rows."""
+        columns = self.sample.rows, self.sample.weights, self.sample.folds
+        fewer: list[Numbers] = [column if column is None else column[kept] for column in columns]
+        models = tuple(replace(model, values=model.values[kept]) for model in self.models)
+        return replace(self, actual=self.actual[kept], models=models, sample=Sample(*fewer))
 
     @cached_property
     def class_totals(self) -> Floats:

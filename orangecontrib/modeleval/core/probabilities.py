@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
 from . import text
 from .basics import Floats, Ints, Numbers
+from .formula import Term
 from .metric import Metric
 from .sample import add_up
 
@@ -31,19 +33,27 @@ def _explain_clipping(sums: LossSums) -> str:
     return f"{rows} clipped at {EPSILON:.1e}, since the actual class was called impossible"
 
 
-BRIER = Metric[LossSums](
+n = Term("n", attrgetter("weight"))
+
+BRIER = Metric(
     name="Brier",
-    formula="mean of (probability − outcome)²",
-    meaning="Lower is better. The outcome is 1 or 0. Three or more classes are summed.",
-    function=lambda s: s.squared / s.weight,
+    formula=Term("Σ (probability − outcome)²", attrgetter("squared")) / n,
+    meaning="The probabilities' mean squared error. Three or more classes are summed.",
+    reading="The squared gap between a probability and its outcome, 1 or 0, is {value} on average.",
+    prefer="the probabilities themselves will be used, and no single row should decide.",
+    misleads="with a rare class it is small for any model, so compare it with the baseline.",
     better="lower",
     bounds=(0, 2),
 )
-LOG_LOSS = Metric[LossSums](
+LOG_LOSS = Metric(
     name="Log loss",
-    formula="mean of −ln(probability of the actual class)",
-    meaning="Lower is better. It punishes confident mistakes hardest.",
-    function=lambda s: s.logarithmic / s.weight,
+    formula=Term("Σ −ln(probability of the actual class)", attrgetter("logarithmic")) / n,
+    meaning="How surprised the model is by the actual class, on average.",
+    reading=lambda value: (
+        f"It is as if the actual class were always given {text.percent(math.exp(-value))}."
+    ),
+    prefer="a confident mistake is much worse than a hesitant one.",
+    misleads="one actual class that was called impossible can outweigh all other rows.",
     better="lower",
     bounds=(0, math.inf),
     explain=_explain_clipping,

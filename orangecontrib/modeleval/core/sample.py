@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .basics import SEED, Floats, Ints
+from .basics import SEED, Floats, Ints, Numbers
 
 BLOCK = 16_384  # rows whose temporary arrays still fit in the processor's cache
 GROUPS = 1000
@@ -54,6 +54,38 @@ class Sample:
         whole = np.bincount(self.rows, self.weights).astype(float)[self.rows]
         return whole if self.weights is None else whole * self.weights
 
+    @cached_property
+    def effective_size(self) -> float:
+        """The number of plain rows that would vary as much (Kish)."""
+        if self.variances is None:
+            return len(self)
+        total = len(self) if self.weights is None else self.weights.sum()
+        return float(total * total / self.variances.sum())
+
+    @cached_property
+    def fold_rows(self) -> dict[int, slice | Ints]:
+        """The predictions of each fold that has any, by the fold's number."""
+        if self.folds is None:
+            return {}
+        in_order = bool((self.folds[1:] >= self.folds[:-1]).all())
+        order = None if in_order else np.argsort(self.folds, kind="stable")
+        ends = np.cumsum(np.bincount(self.folds)).tolist()
+        spans = enumerate(map(slice, [0, *ends], ends))
+        return {n: s if order is None else order[s] for n, s in spans if s.stop > s.start}
+
+    def within(self, chosen: slice | Ints, exact: bool = True) -> "Sample":
+        """Some predictions on their own. Unless `exact`, it overlooks which of them share a row."""
+        rows, weights = self.rows[chosen], None if self.weights is None else self.weights[chosen]
+        if exact and self.repeats:
+            return Sample(np.unique(rows, return_inverse=True)[1], weights)
+        return Sample(np.arange(len(rows)), weights)
+
+    def largest_by_row(self, values: Floats) -> Floats:
+        """For each data row, the largest value among its predictions; -inf if it has none."""
+        largest = np.full(len(self.is_used), -np.inf)
+        np.maximum.at(largest, self.rows, values)
+        return largest
+
     def groups(self, most: int = GROUPS) -> Ints:
         """The units that a bootstrap resamples: the data rows, or random groups of many."""
         if self.distinct_rows <= most:
@@ -81,24 +113,29 @@ class Sample:
 
 
 def add_up(
-    terms: Terms, size: int, weights: Floats | None = None, groups: Ints | None = None
+    terms: Terms,
+    size: int,
+    weights: Floats | None = None,
+    groups: Ints | None = None,
+    total: bool = True,
 ) -> Floats:
-    """The total weight, followed by the weighted sum of each term.
+    """The total weight, unless `total` is off, followed by the weighted sum of each term.
 
     With `groups`, each of these is a row with one sum per group.
     """
-    width = 0 if groups is None else int(groups.max()) + 1
-    total = np.zeros(())
+    shape = (-1,) if groups is None else (-1, int(groups.max()) + 1)
+    found = np.zeros(())
     for start in range(0, size, BLOCK):
         block = slice(start, min(start + BLOCK, size))
         w = None if weights is None else weights[block]
-        sums: list[Floats | float]
+        weighted = (term if w is None else term * w for term in terms(block))
+        sums: list[Numbers]
         if groups is None:
-            sums = [block.stop - start if w is None else w.sum()]
-            sums += [(term if w is None else term * w).sum() for term in terms(block)]
+            sums = [block.stop - start if w is None else w.sum()] if total else []
+            sums += [term.sum() for term in weighted]
         else:
             g = groups[block].astype(np.intp)
-            weighted = (term if w is None else term * w for term in terms(block))
-            sums = [np.bincount(g, term, width).astype(float) for term in (w, *weighted)]
-        total = total + np.array(sums)
-    return total
+            sums = [np.bincount(g, w, shape[-1])] if total else []
+            sums += [np.bincount(g, term, shape[-1]) for term in weighted]
+        found = found + np.reshape(sums, shape if sums else (0, *shape[1:]))
+    return found

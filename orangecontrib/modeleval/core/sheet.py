@@ -1,25 +1,32 @@
 """A score table, before it is painted, printed or sent."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from . import text
-from .metric import AnyMetric, Estimate
+from .metric import Estimate, Metric
 from .predictions import BASELINE, Model, Predictions
+from .wording import DETAILS, Wording
 
 EVALUATION, CROSS_FITTED = "Evaluation", "Cross-fitted"
 
 
 @dataclass(frozen=True)
 class ScoreRow:
-    """One model's estimates by metric name. The baseline has no `position`."""
+    """One model's estimates by metric name. The baseline has no `position`.
+
+    `class_label` is for a table whose rows are not all about the same class.
+    """
 
     model: str
     position: int | None
     estimates: Mapping[str, Estimate]
     subset: str = ""
     note: str = ""
+    fold: str = ""
+    class_label: str = ""
 
     @property
     def subset_label(self) -> str:
@@ -28,7 +35,7 @@ class ScoreRow:
             return ""
         return {EVALUATION: "on these rows", CROSS_FITTED: "cross-fitted"}.get(self.subset, "")
 
-    def notes(self, metrics: Iterable[AnyMetric]) -> list[str]:
+    def notes(self, metrics: Iterable[Metric]) -> list[str]:
         """What is to be said about these metrics, with each reason given once."""
         metrics = list(metrics)
         named = defaultdict(list)
@@ -36,7 +43,7 @@ class ScoreRow:
             if note := self.estimates[metric.name].note:
                 named[note].append(metric.name)
         notes = [
-            note if len(names) == len(metrics) else f"{', '.join(names)}: {note}"
+            note if len(names) == len(metrics) > 1 else f"{', '.join(names)}: {note}"
             for note, names in named.items()
         ]
         return [self.note, *notes] if self.note else notes
@@ -44,22 +51,39 @@ class ScoreRow:
 
 @dataclass(frozen=True)
 class ScoreSheet:
-    """Rows of scores, with everything that says what they are scores of.
+    """Rows of scores, the baseline's last, with everything that says what they are scores of.
 
-    `shown` are the metrics that the screen has room for. `qualifiers` add a word to a column's
-    heading, such as "macro".
+    `essential` are the metrics that are shown first. `qualifiers` add a word to a column's
+    heading, such as "macro". `verdicts` are what a reader must not overlook.
     """
 
-    metrics: tuple[AnyMetric, ...]
-    shown: tuple[AnyMetric, ...]
+    metrics: tuple[Metric, ...]
+    essential: tuple[Metric, ...]
     rows: tuple[ScoreRow, ...]
     title: str
     basis: str
     remarks: tuple[str, ...]
+    wording: Wording
+    retrained: bool = False
     class_label: str = ""
     qualifiers: Mapping[str, str] = field(default_factory=dict)
+    verdicts: tuple[str, ...] = ()
 
-    def heading(self, metric: AnyMetric, gap: str = " ") -> str:
+    def shown(self, everything: bool) -> tuple[Metric, ...]:
+        """The essential metrics, and then perhaps the other scores and the counts that exist.
+
+        Costs that are not essential have a table of their own, beside their prices.
+        """
+        if not everything:
+            return self.essential
+        rest = [m for m in self.metrics if m not in self.essential and "cost" not in m.unit]
+        counts = [m for m in rest if m.unit == "rows" and self.rows[-1].estimates[m.name].defined]
+        return (*self.essential, *(m for m in rest if m.unit != "rows"), *counts)
+
+    def metric(self, name: str) -> Metric | None:
+        return next((metric for metric in self.metrics if metric.name == name), None)
+
+    def heading(self, metric: Metric, gap: str = " ") -> str:
         qualifier = self.qualifiers.get(metric.name) or ("%" if metric.unit == "%" else "")
         return f"{metric.name}{gap}({qualifier})" if qualifier else metric.name
 
@@ -67,18 +91,84 @@ class ScoreSheet:
     def model_count(self) -> int:
         return len({row.position for row in self.rows} - {None})
 
-    def notes(self) -> list[str]:
-        """The shown scores' notes as sentences, each after the models that it is true of."""
-        scores = [metric for metric in self.shown if metric.better]
+    @property
+    def has_folds(self) -> bool:
+        return any(estimate.folds for estimate in self.rows[-1].estimates.values())
+
+    def gain(self, row: ScoreRow, metric: Metric) -> float:
+        """How much better than the baseline a row is, in the metric's unit; negative if worse."""
+        if row.position is None:
+            return math.nan
+        ours, baseline = (r.estimates[metric.name].value for r in (row, self.rows[-1]))
+        return 0.0 if _same(ours, baseline) else metric.merit(ours) - metric.merit(baseline)
+
+    @property
+    def details(self) -> list[str]:
+        """Those of the `DETAILS` that exist here."""
+        return [which for which in DETAILS if which != "folds" or self.has_folds]
+
+    def detail(self, which: str, row: ScoreRow, metric: Metric) -> str:
+        """One of the `DETAILS` that can stand under a score."""
+        estimate = row.estimates[metric.name]
+        if which == "gain":
+            return self.wording.gain(metric, estimate, self.gain(row, metric))
+        write = self.wording.folds if which == "folds" else self.wording.interval
+        return write(metric, estimate)
+
+    def describe_detail(self, which: str) -> str:
+        if which == "gain":
+            return "Under each score is how much better or worse it is than the baseline's."
+        if which == "folds":
+            return "Each score is pooled over the folds; under it are the folds' mean and SD."
+        retraining = ", which leaves out the variation from retraining" * self.retrained
+        return f"Under each score is its 95% interval{retraining}."
+
+    def best(self, metric: Metric) -> list[ScoreRow]:
+        """The best models on each kind of rows; none where no other model is worse."""
+        rivals = defaultdict(list)
+        for row in self.rows[:-1]:
+            if not math.isnan(merit := metric.merit(row.estimates[metric.name].value)):
+                rivals[row.subset].append((merit, row))
+        best = []
+        for scored in rivals.values():
+            top = max(merit for merit, _ in scored)
+            winners = [row for merit, row in scored if _same(merit, top)]
+            best += winners if len(winners) < len(scored) else []
+        return best
+
+    def ordered(self, by: str, worst_first: bool) -> list[ScoreRow]:
+        """The models from best to worst by a metric's name, then those without a value.
+
+        A model's rows stay together and go by the last of them. The baseline stays last.
+        """
+        if (metric := self.metric(by)) is None:
+            return list(self.rows)
+        merits = {}
+        for row in self.rows[:-1]:
+            estimate = row.estimates[by]
+            if estimate.defined:
+                merit = metric.merit(estimate.value) if metric.better else estimate.value
+                merits[row.model] = merit if worst_first else -merit
+        models = sorted(self.rows[:-1], key=lambda row: merits.get(row.model, math.inf))
+        return [*models, self.rows[-1]]
+
+    def notes(self, metrics: Sequence[Metric]) -> list[str]:
+        """These scores' notes as sentences, each after the models that it is true of."""
+        scores = [metric for metric in metrics if metric.better]
         models: dict[str, dict[str, None]] = defaultdict(dict)
         for row in self.rows:
             for note in row.notes(scores):
                 models[note][text.shorten(row.model)] = None
         everyone = "All models and the baseline"
-        return [
-            f"{everyone if len(names) > self.model_count else ', '.join(names)} – {note}."
-            for note, names in models.items()
-        ]
+        about = defaultdict(list)
+        for note, names in models.items():
+            about[everyone if len(names) > self.model_count else ", ".join(names)].append(note)
+        return [f"{who} – {'. '.join(notes)}." for who, notes in about.items()]
+
+
+def _same(one: float, other: float) -> bool:
+    """Equal but for rounding."""
+    return math.isclose(one, other, rel_tol=1e-12)
 
 
 def model_row(
@@ -91,16 +181,21 @@ def model_row(
 
 def complete_sheet(
     predictions: Predictions,
-    metrics: Sequence[AnyMetric],
+    metrics: Sequence[Metric],
     rows: Iterable[ScoreRow],
     baseline: Mapping[str, Estimate],
     *,
+    essential: Sequence[Metric],
     title: str,
     remarks: Iterable[str],
+    sides: tuple[str, str] = ("", ""),
     class_label: str = "",
     qualifiers: Mapping[str, str] | None = None,
 ) -> ScoreSheet:
-    """Add what every table has: the unusable models, the baseline and the rows' description."""
+    """Add what every table has: the unusable models, the baseline and the rows' description.
+
+    `essential` are matched by name. `sides` are those of `Focus`, where there is a positive class.
+    """
     rows = list(rows)
     subset = rows[0].subset
     for model in predictions.unusable:
@@ -110,32 +205,22 @@ def complete_sheet(
     basis = [f"{predictions.describe_rows()}.", *predictions.remarks]
     if predictions.classes and predictions.target:
         basis.insert(1, f"The target is {text.quoted(predictions.target)}.")
-    intervals = "Under each score is its 95% interval"
-    if predictions.sampling:
-        intervals += ", which leaves out the variation from retraining"
+    first = {metric.name for metric in essential}
+    positive, negative = sides
     return ScoreSheet(
         tuple(metrics),
-        tuple(metric for metric in metrics if metric.unit != "rows"),
+        tuple(metric for metric in metrics if metric.name in first),
         (*rows, ScoreRow(BASELINE, None, baseline, subset)),
         title,
         " ".join(basis),
-        (*remarks, f"{intervals}."),
+        tuple(remarks),
+        Wording(
+            text.quoted(positive),
+            text.quoted(negative) if len(predictions.classes) == 2 else "another class",
+            text.quoted(predictions.target) if predictions.target else "the target",
+            predictions.is_time,
+        ),
+        bool(predictions.sampling),
         class_label,
         qualifiers or {},
     )
-
-
-def value_text(metric: AnyMetric, estimate: Estimate) -> str:
-    if not estimate.defined:
-        return text.DASH
-    write = {"rows": text.count, "probability": text.exact}.get(metric.unit)
-    return write(estimate.value) if write else text.number(estimate.value)
-
-
-def interval_text(estimate: Estimate) -> str:
-    """Empty for an interval of no width: resampling that finds no variation proves nothing."""
-    if not estimate.high - estimate.low > 1e-12 * abs(estimate.value):
-        return ""
-    like = estimate.value or None
-    low, high = text.number(estimate.low, like), text.number(estimate.high, like)
-    return f"{low} to {high}" if "-" in low or "e" in low + high else f"{low}–{high}"

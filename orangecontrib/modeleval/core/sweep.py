@@ -38,7 +38,7 @@ class Ranked:
         below = np.searchsorted(self.values, thresholds)
         running = self._running_variance if variances else self._running_weight
         if running is None:
-            return len(self.values) - below, below
+            return float(len(self.values)) - below, 1.0 * below  # products of integers overflow
         return running[-1] - running[below], running[below]
 
     def distinct(self, low: float, high: float) -> Floats:

@@ -1,10 +1,13 @@
 """Numbers and names as they read in sentences and tables. All of it is plain text."""
 
 import math
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 DASH = "—"
+
+_TIME_UNITS = (365.25 * 86400, "years"), (86400.0, "days"), (3600.0, "h"), (60.0, "min"), (1.0, "s")
 
 
 def number(value: float, like: float | None = None) -> str:
@@ -29,7 +32,56 @@ def count(value: float) -> str:
     """A number of rows, which weights can make fractional."""
     if float(value).is_integer():
         return f"{value:,.0f}"
-    return f"{value:,.1f}" if value >= 10 else number(value)
+    return f"{value:,.1f}" if abs(value) >= 10 else number(value)
+
+
+def rows(value: float) -> str:
+    return f"{count(value)} {'row' if value == 1 else 'rows'}"
+
+
+def quantity(value: float) -> str:
+    """A number inside a formula, with enough digits to redo the sum on a calculator.
+
+    >>> [quantity(x) for x in (1364.0, 0.490858, 11825.279, 2e-12)]
+    ['1,364', '0.49086', '11,825', '2e-12']
+    """
+    if math.isnan(value):
+        return "undefined"
+    return f"{value:z,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:z,.5g}"
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """With more decimals where rounding would turn a few into none, or nearly all into all.
+
+    >>> [percent(x) for x in (0.7347, 0.0004, 0.9996, 1)]
+    ['73%', '0.04%', '99.96%', '100%']
+    """
+    if math.isnan(share):
+        return DASH
+    gap = 100 * min(abs(share), abs(1 - share))
+    if 1e-9 < gap < 1:
+        decimals = max(decimals, -math.floor(math.log10(gap * 1.0001)))
+    return f"{share:z,.{decimals}%}"
+
+
+def time_unit(seconds: float) -> tuple[float, str]:
+    """The largest unit of which a duration is at least two, as its seconds and its name."""
+    return next((unit for unit in _TIME_UNITS if seconds >= 2 * unit[0]), _TIME_UNITS[-1])
+
+
+def moments(seconds: Sequence[float]) -> list[str]:
+    """Times counted from 1970, with the parts that tell them apart. Day one is a time of day.
+
+    >>> moments([86400 * 365, 86400 * 400]), moments([3600.0, 5400.0])
+    (['1971-01-01', '1971-02-05'], ['01:00', '01:30'])
+    """
+    if not all(abs(time) < 2.5e11 for time in seconds):
+        return [number(time) for time in seconds]
+    span = max(seconds) - min(seconds)
+    unit = np.dtype("datetime64[D]" if span > 5 * 86400 else f"datetime64[{'sm'[span > 300]}]")
+    written = np.array(seconds).round().astype(np.int64).astype("datetime64[s]").astype(unit)
+    one_day = 0 <= min(seconds) <= max(seconds) < 86400
+    return [str(time)[11:] if one_day else str(time).replace("T", " ") for time in written]
 
 
 def brief_count(value: float) -> str:
@@ -72,3 +124,14 @@ def shorten(name: str, most: int = 40) -> str:
 def quoted(name: str) -> str:
     """A class or column name inside a sentence."""
     return f"“{shorten(name)}”"
+
+
+def listed(names: Iterable[str], most: int = 3) -> str:
+    """
+    >>> listed("a"), listed("abc"), listed("abcde")
+    ('a', 'a, b and c', 'a, b and 3 more')
+    """
+    *first, last = map(shorten, names)
+    if len(first) >= most:
+        first, last = first[: most - 1], f"{len(first) - most + 2} more"
+    return f"{', '.join(first)} and {last}" if first else last

@@ -11,7 +11,7 @@ from .confusion import describe_majority, positive_counts
 from .counts import Counts
 from .decisions import FLAGGED, THRESHOLD, Rule
 from .focus import Focus
-from .labels import LABEL_METRICS, label_estimates
+from .labels import ESSENTIAL_LABEL_METRICS, LABEL_METRICS, label_estimates
 from .metric import Estimate
 from .predictions import AppliedThreshold, Changes
 from .sheet import CROSS_FITTED, EVALUATION, ScoreRow, ScoreSheet, complete_sheet
@@ -117,6 +117,8 @@ def tune(focus: Focus, sweeps: Sweeps, rule: Rule, progress: Progress = no_progr
         (THRESHOLD, *metrics),
         rows,
         score(sweeps.baseline, Estimate(note="it needs none")),
+        essential=(THRESHOLD, rule.cost, FLAGGED, *ESSENTIAL_LABEL_METRICS),
+        sides=focus.sides,
         title=f"{focus.describe_positive()}, {_describe(rule)}",
         remarks=_remarks(focus, sweeps, rule),
         class_label=focus.positive_name,
@@ -143,6 +145,6 @@ def _remarks(focus: Focus, sweeps: Sweeps, rule: Rule) -> Iterator[str]:
     yield describe_majority(focus.predictions)
     # With unequal costs, the majority need not be the cheapest way to do without a model.
     tp, fn, fp, tn = sweeps.baseline.cells
-    opposite = rule.cost.function(Counts(fn, tp, tn, fp))
-    if opposite < rule.cost.function(sweeps.baseline):
+    opposite = rule.cost.formula(Counts(fn, tp, tn, fp))
+    if opposite < rule.cost.formula(sweeps.baseline):
         yield f"Flagging {'no' if tp + fp else 'every'} row is cheaper, at {text.number(opposite)}."

@@ -58,8 +58,9 @@ class NumberBox(QDoubleSpinBox):
     A decimal comma is read as a point, except in "1,000", which could mean either and is refused.
     """
 
-    def __init__(self, most: float, step: float, wanted: str) -> None:
-        super().__init__(decimals=323, maximum=most, singleStep=step, keyboardTracking=False)
+    def __init__(self, most: float, step: float, wanted: str, least: float = 0) -> None:
+        super().__init__(decimals=323, singleStep=step, keyboardTracking=False)
+        self.setRange(least, most)
         self._wanted = wanted
         self.setAlignment(Qt.AlignRight)
         self.setCorrectionMode(QDoubleSpinBox.CorrectToPreviousValue)
@@ -74,7 +75,7 @@ class NumberBox(QDoubleSpinBox):
         return text.exact(value)
 
     def valueFromText(self, typed: str) -> float:
-        if re.fullmatch(r"\+?[1-9]\d{0,2},\d{3}", typed):
+        if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", typed):
             return math.nan
         try:
             return float(typed.replace(",", "."))

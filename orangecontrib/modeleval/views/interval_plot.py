@@ -1,28 +1,38 @@
-"""One score for all models, as points with intervals against the baseline."""
+"""One score for all models: the pooled value with its interval, and a dot for each fold."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QSize, Qt
+from AnyQt.QtGui import QPalette
 
 from ..core import text
-from ..core.metric import AnyMetric
-from ..core.sheet import ScoreSheet
+from ..core.metric import Metric
+from ..core.sheet import ScoreRow, ScoreSheet
 from . import style
 from .plots import Figure, Plot
+
+_LIFT = 0.17  # of the pooled score above its row's middle, and of the folds below it
 
 
 class IntervalPlot(Figure):
     def __init__(self) -> None:
         self.plot = plot = Plot()
-        super().__init__((plot, 1), least=QSize(30, 10))
-        self._shown: tuple[ScoreSheet, AnyMetric] | None = None
+        super().__init__((plot, 1), least=QSize(25, 8))
+        self._shown: tuple[ScoreSheet, Sequence[ScoreRow], Metric] | None = None
         plot.invertY()
-        plot.getAxis("left").setWidth(None)
-        plot.getAxis("left").setStyle(hideOverlappingLabels=False)
+        for side in "left", "right":
+            plot.getAxis(side).setStyle(hideOverlappingLabels=False, tickLength=0)
+        plot.getAxis("right").setPen(pg.mkPen(None))
         self.redraw.connect(self._draw)
 
-    def set_scores(self, sheet: ScoreSheet | None, metric: AnyMetric) -> None:
-        self._shown = (sheet, metric) if sheet else None
+    def set_scores(self, sheet: ScoreSheet, rows: Sequence[ScoreRow], metric: Metric) -> None:
+        self._shown = sheet, rows, metric
+        self._draw()
+
+    def clear(self) -> None:
+        self._shown = None
         self._draw()
 
     def _draw(self) -> None:
@@ -30,28 +40,54 @@ class IntervalPlot(Figure):
         plot.clear()
         if self._shown is None:
             return
-        sheet, metric = self._shown
-        plot.name_axis(
-            "bottom", f"{sheet.heading(metric)} with its 95% interval; {metric.better} is better"
+        sheet, rows, metric = self._shown
+        estimates = [row.estimates[metric.name] for row in rows]
+        drawn = np.concatenate([(e.value, e.low, e.high, *e.folds) for e in estimates])
+        drawn = drawn[np.abs(drawn) < 1e150]
+        low, high = (drawn.min(), drawn.max()) if len(drawn) else (0, 1)
+        margin = 0.04 * (high - low) or 0.1 * abs(high) or 0.1
+        plot.setRange(
+            xRange=(low - margin, high + margin), yRange=(-0.5, len(rows) - 0.5), padding=0
         )
-        estimates = [row.estimates[metric.name] for row in sheet.rows]
-        bounds = [x for e in estimates for x in (e.value, e.low, e.high) if np.isfinite(x)]
-        low, high = min([0, *bounds]), max([0, *bounds]) or 1
-        plot.setRange(xRange=(low, high), yRange=(-0.5, len(estimates) - 0.5), padding=0.03)
-        names = [(y, text.shorten(row.model, 26)) for y, row in enumerate(sheet.rows)]
-        plot.getAxis("left").setTicks([names])
-        self.least.setHeight(5 + len(names) * 4 // 3)
+        self._name_axes(sheet, rows, metric, max(-low, high))
+        self.least.setHeight(3 + len(rows) * 4 // 3)
+        self.setMaximumHeight((4 + 3 * len(rows)) * self.fontMetrics().height())
         self.updateGeometry()
-        for y, (row, estimate) in enumerate(zip(sheet.rows, estimates, strict=True)):
+        base, lift = self.palette().color(QPalette.Base), _LIFT * sheet.has_folds
+        for y, (row, estimate) in enumerate(zip(rows, estimates, strict=True)):
             if not estimate.defined:
-                plot.write(f"undefined: {estimate.note}", low, y, (0, 0.5))
+                plot.write("undefined", low - margin, y, (0, 0.5))
                 continue
-            look = style.model_look(sheet, row.position)
+            look, folds = style.model_look(sheet, row.position), estimate.defined_folds
             if row.position is None:
-                plot.addItem(
-                    pg.InfiniteLine(estimate.value, pen=pg.mkPen(look.colour, style=Qt.DashLine))
-                )
-            plot.plot([estimate.low, estimate.high], [y, y], pen=pg.mkPen(look.colour, width=2.5))
+                dashed = pg.mkPen(look.colour, style=Qt.DashLine)
+                plot.addItem(pg.InfiniteLine(estimate.value, pen=dashed))
+            plot.dot(folds, np.full(len(folds), y + lift), style.blend(base, look.colour, 0.75), 4)
+            plot.line([estimate.low, estimate.high], [y - lift] * 2, look.colour, 2)
             plot.mark(
-                [estimate.value], [y], symbol=look.symbol, size=13, brush=look.colour, pen=None
+                [estimate.value],
+                [y - lift],
+                symbol=look.symbol,
+                size=10,
+                brush=look.colour,
+                pen=None,
             )
+
+    def _name_axes(
+        self, sheet: ScoreSheet, rows: Sequence[ScoreRow], metric: Metric, reach: float
+    ) -> None:
+        plot, (seconds, unit) = self.plot, sheet.wording.scale(metric, reach)
+        plot.getAxis("bottom").setScale(1 / seconds)
+        name = f"{sheet.heading(metric)}{f' in{unit}' if unit else ''}"
+        parts = "bar: 95% interval; dots: folds; right: mean ± SD"
+        plot.name_axis(
+            "bottom",
+            f"{name} ({parts})" if sheet.has_folds else f"{name} with its 95% interval",
+            small=True,
+        )
+        plot.label_rows("left", [text.shorten(row.model, 20) for row in rows])
+        plot.showAxis("right", sheet.has_folds)
+        if sheet.has_folds:
+            folds = [sheet.wording.folds(metric, row.estimates[metric.name]) for row in rows]
+            plot.label_rows("right", folds)
+            plot.getAxis("right").setTextPen(self.palette().color(QPalette.Text))

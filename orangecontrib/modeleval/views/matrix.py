@@ -1,42 +1,24 @@
 """The confusion matrix. Only the visible cells are painted, so its size does not matter."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
-from AnyQt.QtCore import (
-    QItemSelection,
-    QItemSelectionModel,
-    QRect,
-    QSize,
-    Qt,
-    Signal,
-)
-from AnyQt.QtGui import (
-    QFontMetrics,
-    QKeyEvent,
-    QPainter,
-    QPaintEvent,
-    QPalette,
-    QResizeEvent,
-)
-from AnyQt.QtWidgets import (
-    QFrame,
-    QSizePolicy,
-    QTableView,
-    QWidget,
-)
+from AnyQt.QtCore import QItemSelection, QItemSelectionModel, QRect, QRectF, QSize, Qt, Signal
+from AnyQt.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
+from AnyQt.QtWidgets import QSizePolicy, QWidget
 
 from ..core import text
-from ..core.basics import Floats
-from ..core.confusion import Blocks, block_places
+from ..core.cells import Blocks, Cells, block_places
+from ..core.matrix import Matrix
+from ..core.metric import Metric
 from . import style
-from .headers import FlatHeader
-from .matrix_cells import WHOLE_MATRIX, CellPainter, MatrixModel
+from .matrix_cells import BAR, WHOLE_MATRIX, CellPainter, MatrixModel, draw_verdict
+from .tables import FlatGrid
 
-_LEAST = QSize(16, 13)  # in lines of text
+_LEAST = QSize(20, 16)  # in lines of text
 
 
-class _Grid(QTableView):
+class _Grid(FlatGrid):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key_Escape and self.selectionModel().hasSelection():
             self.clearSelection()
@@ -54,65 +36,74 @@ class MatrixView(QWidget):
         self.grid = grid = _Grid(self)
         self.cells = MatrixModel(grid)
         self._title, self._quiet = "", False
-        grid.setHorizontalHeader(FlatHeader(Qt.Horizontal, grid, ruled=False))
-        grid.setVerticalHeader(FlatHeader(Qt.Vertical, grid, ruled=False))
         grid.setModel(self.cells)
         grid.setItemDelegate(CellPainter(grid))
-        grid.setFrameShape(QFrame.NoFrame)
-        grid.setShowGrid(False)
-        grid.setCornerButtonEnabled(False)
         grid.setTabKeyNavigation(False)
         grid.setSelectionMode(grid.ExtendedSelection if selectable else grid.NoSelection)
         grid.setFocusPolicy(Qt.StrongFocus if selectable else Qt.NoFocus)
         grid.selectionModel().selectionChanged.connect(self._on_selection_changed)
         for header in grid.horizontalHeader(), grid.verticalHeader():
             header.setSectionsClickable(selectable)
-        for corner in grid.findChildren(QWidget, options=Qt.FindDirectChildrenOnly):
-            if corner.inherits("QAbstractButton"):
-                corner.setMaximumSize(0, 0)  # the style would paint it as a grey button
+            header.setMinimumSectionSize(1)
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
         self.clear()
 
-    def set_matrix(
-        self, title: str, values: Floats, classes: Sequence[str], positive: int | None
-    ) -> None:
+    def set_matrix(self, title: str, matrix: Matrix, measure: str = "counts") -> None:
         self._title = text.shorten(title, 200)
-        self.cells.set_matrix(values, classes, positive)
+        self.cells.set_matrix(matrix, measure)
         bold = QFontMetrics(style.scaled(self.font(), bold=True))
-        longest = sorted(map(text.shorten, classes), key=len)[-5:]
-        name = max(map(bold.horizontalAdvance, longest), default=0) + 16
-        number = bold.horizontalAdvance(text.count(values.max(initial=0))) + 14
+        self._longest = longest = sorted(map(text.shorten, matrix.classes), key=len)[-8:]
+        name = max(map(bold.horizontalAdvance, [*longest, "Total"])) + 16
+        widest = text.count(matrix.counts.max(initial=0)) if measure == "counts" else "100.0%"
         line = bold.height()
-        self._name_width = min(name, 11 * line)
+        self._name_width = min(name, 8 * line)
         self._least_cell = QSize(
-            max(number, min(name, 8 * line), 3 * line),
-            round((1.8 if positive is None else 2.4) * line),
+            max(bold.horizontalAdvance(widest) + 16, 2 * line),
+            round((1.8 if matrix.positive is None else 2.4) * line),
         )
+        total = max(map(bold.horizontalAdvance, (text.count(matrix.total), "Total"))) + 16
+        self._totals = QSize(total, line + 8)
         self._arrange()
         self.updateGeometry()
         self.update()
 
     def clear(self) -> None:
-        self.set_matrix("", np.zeros((0, 0)), (), None)
+        self.set_matrix("", Matrix(np.zeros((0, 0)), ()))
+
+    def light(self, metric: Metric | None, positive: int | None = None) -> None:
+        """Mark the cells of a score's numerator and denominator, and fade the others."""
+        self.cells.light(metric, positive)
+        self.grid.viewport().update()
+        self.update()
 
     def selection(self) -> Blocks:
-        names = self.cells.classes
-        return [
+        names = list(self.cells.matrix.classes)
+        blocks = [
             [names[span.top() : span.bottom() + 1], names[span.left() : span.right() + 1]]
             for span in self.grid.selectionModel().selection()
         ]
+        return [block for block in blocks if all(block)]
 
-    def select(self, blocks: Blocks) -> None:
+    def select(self, cells: Cells) -> None:
         """Select the cells whose classes are here, wherever they now are."""
         selection, index = QItemSelection(), self.cells.index
-        for block in block_places(blocks, self.cells.classes):
-            rows, columns = map(_runs, block)
-            for top, bottom in rows:
-                for left, right in columns:
-                    selection.select(index(top, left), index(bottom, right))
+        for (top, bottom), (left, right) in self._spans(cells):
+            if left <= right:
+                selection.select(index(top, left), index(bottom, right))
         self._quiet = True
-        self.grid.selectionModel().select(selection, QItemSelectionModel.ClearAndSelect)
+        self.grid.selectionModel().reset()  # comparing 2,000 old spans with the new is slow
+        self.grid.selectionModel().select(selection, QItemSelectionModel.Select)
+        self.grid.viewport().update()
         self._quiet = False
+
+    def _spans(self, cells: Cells) -> Iterable[tuple[tuple[int, int], tuple[int, int]]]:
+        size = self.cells.size
+        if cells == "correct":
+            return (((n, n), (n, n)) for n in range(size))
+        if isinstance(cells, str):
+            return (((n, n), side) for n in range(size) for side in ((0, n - 1), (n + 1, size - 1)))
+        blocks = block_places(cells, self.cells.matrix.classes)
+        return ((r, c) for rows, columns in blocks for r in _runs(rows) for c in _runs(columns))
 
     def _on_selection_changed(self) -> None:
         if not self._quiet:
@@ -120,28 +111,32 @@ class MatrixView(QWidget):
 
     def _arrange(self) -> None:
         """Cells share the room, between a size that can be read and one that looks empty."""
-        size, line = len(self.cells.classes), self.fontMetrics().height()
+        size, line = self.cells.size, self.fontMetrics().height()
         if not size:
             return
-        grid, least = self.grid, self._least_cell
-        room = self.rect().adjusted(line + 4, 3 * line, 0, 0)
+        grid, least, totals = self.grid, self._least_cell, self._totals
+        room = self.rect().adjusted(line + 4, 3 * line, 0, -line - 4)
         side = min(self._name_width, room.width() // 3)
-        top = grid.horizontalHeader().sizeHint().height()
-        width = min((room.width() - side) // size, max(11 * line, least.width()))
+        width = min((room.width() - side - totals.width()) // size, max(11 * line, least.width()))
         width = max(width, least.width() if size > 2 else 0)  # TP to TN are always all in sight
-        height = max(min((room.height() - top) // size, 8 * line, width), least.height())
+        top = grid.horizontalHeader().fit_names(self._longest or [""], width, self._name_width - 8)
+        height = min((room.height() - top - totals.height()) // size, 8 * line, width)
+        height = max(height, least.height())
         grid.verticalHeader().setFixedWidth(side)
         grid.horizontalHeader().setDefaultSectionSize(width)
         grid.verticalHeader().setDefaultSectionSize(height)
+        grid.setColumnWidth(size, totals.width())
+        grid.setRowHeight(size, totals.height())
         self._cell_area = QRect(room.left() + side, room.top() + top, size * width, size * height)
         whole = QRect(room.topLeft(), self._cell_area.bottomRight())
+        whole.adjust(0, 0, totals.width(), totals.height())
         grid.setGeometry(whole if room.contains(whole) else room)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._arrange()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        if not self.cells.classes:
+        if not self.cells.size:
             return
         painter, line = QPainter(self), self.fontMetrics().height()
         cells = self._cell_area.intersected(self.rect())
@@ -150,6 +145,7 @@ class MatrixView(QWidget):
         title = painter.fontMetrics().elidedText(self._title, Qt.ElideMiddle, self.width())
         painter.drawText(QRect(0, 0, self.width(), line + 9), Qt.AlignVCenter, title)
         painter.setFont(self.font())
+        self._paint_key(painter, cells.x(), self.grid.geometry().bottom() + 4, line)
         painter.setPen(style.muted(self.palette()))
         painter.drawText(
             QRect(cells.x(), 2 * line, cells.width(), line), Qt.AlignCenter, "Predicted"
@@ -157,19 +153,40 @@ class MatrixView(QWidget):
         painter.rotate(-90)
         painter.drawText(QRect(-cells.bottom(), 0, cells.height(), line), Qt.AlignCenter, "Actual")
 
+    def _paint_key(self, painter: QPainter, x: int, y: int, line: int) -> None:
+        """What the marks in the cells mean."""
+        lit, palette = self.cells.lit is not None, self.palette()
+        first, second = ("numerator", "denominator") if lit else ("right", "wrong")
+        x = min(
+            x + 4, self.width() - self.fontMetrics().horizontalAdvance(first + second) - 4 * line
+        )
+        painter.setRenderHint(QPainter.Antialiasing)
+        for words in first, second:
+            if lit:
+                painter.fillRect(x, y + 1, line, line - 2, style.muted(palette, 0.15))
+                painter.fillRect(
+                    x, y + 1 if words == first else y + line - BAR, line, BAR - 1, palette.text()
+                )
+            else:
+                draw_verdict(
+                    painter, QRectF(x + 5, y + 4, line - 7, line - 7), words == first, palette
+                )
+            painter.setPen(style.muted(palette, 1 if lit else 0.68))
+            painter.drawText(QRect(x + line + 4, y, self.width(), line), Qt.AlignVCenter, words)
+            x += self.fontMetrics().horizontalAdvance(words) + 2 * line
+
     def sizeHint(self) -> QSize:
         """Room for every cell, so that a saved image has them all; a huge matrix scrolls."""
-        size, line = len(self.cells.classes), self.fontMetrics().height()
+        size, line = self.cells.size, self.fontMetrics().height()
         if size > WHOLE_MATRIX:
-            return QSize(60, 24) * line
-        cells = self._least_cell * size
-        whole = QSize(line + 4 + self._name_width + cells.width(), 5 * line + cells.height())
+            return QSize(25, 22) * line
+        if size <= 2:
+            return _LEAST * line
+        whole = self._least_cell * size + self._totals
+        whole += QSize(line + 4 + self._name_width, 4 * line + 8 + self._name_width)
         return whole.expandedTo(_LEAST * line)
 
-    def minimumSizeHint(self) -> QSize:
-        if 2 < len(self.cells.classes) <= WHOLE_MATRIX:
-            return self.sizeHint()
-        return _LEAST * self.fontMetrics().height()
+    minimumSizeHint = sizeHint
 
 
 def _runs(places: Iterable[int]) -> list[tuple[int, int]]:

@@ -1,74 +1,111 @@
 """What the cells of a confusion matrix say, and how they are painted."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from AnyQt.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QRect,
-    QRectF,
-    Qt,
-)
+from AnyQt.QtCore import QAbstractTableModel, QLineF, QModelIndex, QRect, QRectF, Qt
 from AnyQt.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPen
-from AnyQt.QtWidgets import (
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from AnyQt.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from ..core import text
-from ..core.basics import Floats
-from ..core.labels import FN, FP, TN, TP
-from ..core.metric import AnyMetric
+from ..core.matrix import Matrix
+from ..core.metric import Metric
+from ..core.working import lit_cells
 from . import style
 
 #: The most classes whose matrix is shown, saved and reported whole.
 WHOLE_MATRIX = 30
 
+#: Each of the four counts in words, over two lines.
+CELL_WORDS = {
+    "TP": ("true positive", "hit"),
+    "FN": ("false negative", "miss, type II"),
+    "FP": ("false positive", "false alarm, type I"),
+    "TN": ("true negative", "right all-clear"),
+}
+BAR = 4  # marks a lit cell: along its top in a numerator, along its bottom in a denominator
+
+
+def cell_name(actual: int, predicted: int, positive: int | None) -> str:
+    """Which of the four counts a cell belongs to, if there is a positive class."""
+    if positive is None:
+        return ""
+    return (("TN", "FP"), ("FN", "TP"))[actual == positive][predicted == positive]
+
 
 class MatrixModel(QAbstractTableModel):
-    """Of two classes the positive one comes first, which puts TP at the top left."""
+    """A matrix with its totals in a last row and column."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.values: Floats = np.zeros((0, 0))
-        self.row_totals: Floats = np.zeros(0)
-        self.classes: list[str] = []
-        self.positive: int | None = None
+        self.matrix, self.measure = Matrix(np.zeros((0, 0)), ()), "counts"
+        self.lit: Metric | None = None
+        self._lit_cells: tuple[frozenset[str], ...] = ()
+        self._lit_class: int | None = None
 
-    def set_matrix(self, values: Floats, classes: Sequence[str], positive: int | None) -> None:
+    @property
+    def size(self) -> int:
+        return len(self.matrix.classes)
+
+    def set_matrix(self, matrix: Matrix, measure: str) -> None:
         self.beginResetModel()
-        if len(classes) == 2 and positive == 1:
-            values, classes, positive = values[::-1, ::-1], classes[::-1], 0
-        self.values, self.classes, self.positive = values, list(classes), positive
-        self.row_totals = values.sum(axis=1)
+        self.matrix, self.measure = matrix.positive_first(), measure
         self.endResetModel()
 
-    def kind(self, actual: int, predicted: int) -> AnyMetric | None:
-        """Which of the four counts a cell belongs to."""
-        if self.positive is None:
-            return None
-        return ((TN, FP), (FN, TP))[actual == self.positive][predicted == self.positive]
+    def light(self, metric: Metric | None, positive: int | None = None) -> None:
+        """`positive` is for a score of another class than the matrix's positive one."""
+        self._lit_cells = lit_cells(metric) if metric else ()
+        self.lit, self._lit_class = metric if any(self._lit_cells) else None, positive
+
+    def lighting(self, actual: int, predicted: int) -> tuple[bool, bool]:
+        """Whether a cell is in the lit score's numerator, and whether in its denominator."""
+        if self.lit is None:
+            return False, False
+        positive = self.matrix.positive if self._lit_class is None else self._lit_class
+        kinds = {
+            cell_name(actual, predicted, positive),
+            "right" if actual == predicted else "wrong",
+        }
+        above, below = (bool(kinds & cells) for cells in self._lit_cells)
+        return above, below
+
+    def kind(self, actual: int, predicted: int) -> str:
+        if self.size in (actual, predicted):
+            return ""
+        return cell_name(actual, predicted, self.matrix.positive)
+
+    def words(self, actual: int, predicted: int) -> str:
+        """The totals are counts whatever the cells show, since they are what a share is of."""
+        matrix = self.matrix
+        if predicted == self.size:
+            return text.count(matrix.total if actual == self.size else matrix.actual_totals[actual])
+        if actual == self.size:
+            return text.count(matrix.predicted_totals[predicted])
+        value = matrix.measured(self.measure, actual, predicted)
+        return text.count(value) if self.measure == "counts" else text.percent(value, 1)
 
     def rowCount(self, _parent: QModelIndex | None = None) -> int:
-        return len(self.classes)
+        return self.size + bool(self.size)
 
     columnCount = rowCount
 
+    def flags(self, index: QModelIndex) -> Qt.ItemFlags:
+        return (
+            Qt.NoItemFlags if self.size in (index.row(), index.column()) else super().flags(index)
+        )
+
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
-        actual, predicted = index.row(), index.column()
+        actual, predicted, matrix = index.row(), index.column(), self.matrix
         if role == Qt.DisplayRole:
-            return text.count(self.values[actual, predicted])
-        if role == Qt.ToolTipRole:
-            kind = self.kind(actual, predicted)
+            return self.words(actual, predicted)
+        if role == Qt.ToolTipRole and self.size not in (actual, predicted):
+            kind, count = self.kind(actual, predicted), matrix.counts[actual, predicted]
             return style.tooltip(
-                f"{self.data(index)} of the {text.count(self.row_totals[actual])} that are "
-                f"{text.quoted(self.classes[actual])} were predicted "
-                f"{text.quoted(self.classes[predicted])}.",
-                f"{kind.name}, {kind.formula}. {kind.meaning}" if kind else "",
+                f"Of the {text.count(matrix.actual_totals[actual])} that are "
+                f"{text.quoted(matrix.classes[actual])}, {text.count(count)} "
+                f"{'was' if count == 1 else 'were'} predicted "
+                f"{text.quoted(matrix.classes[predicted])}.",
+                kind and f"{kind}: {'; '.join(CELL_WORDS[kind])}.",
             )
         return None
 
@@ -77,49 +114,97 @@ class MatrixModel(QAbstractTableModel):
     ) -> Any:
         if role == Qt.TextAlignmentRole:
             return Qt.AlignHCenter if orientation == Qt.Horizontal else Qt.AlignRight
+        name = self.matrix.classes[section] if section < self.size else "Total"
         if role == Qt.DisplayRole:
-            return text.shorten(self.classes[section])
-        return style.tooltip(self.classes[section]) if role == Qt.ToolTipRole else None
+            return text.shorten(name)
+        return style.tooltip(name) if role == Qt.ToolTipRole else None
 
 
 class CellPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex) -> None:
-        model, palette, font = self.parent().model(), self.parent().palette(), option.font
-        actual, predicted = index.row(), index.column()
-        value, right = model.values[actual, predicted], actual == predicted
-        depth = 0.14 + 0.4 * value / model.row_totals[actual] if value else 0.05
-        kind = model.kind(actual, predicted)
-        tint = style.RIGHT if right else style.WRONG if value and kind is not TN else style.NEUTRAL
-        ink, rect = palette.color(QPalette.Text), option.rect.adjusted(2, 2, -2, -2)
-
+        model, palette = self.parent().model(), self.parent().palette()
+        actual, predicted, rect = index.row(), index.column(), option.rect.adjusted(2, 2, -2, -2)
         painter.save()
         painter.fillRect(option.rect, palette.base())  # over the style's own selection colour
         painter.setRenderHint(QPainter.Antialiasing)
+        if model.size in (actual, predicted):
+            painter.setPen(style.muted(palette, 0.8))
+            _draw_fitted(painter, rect, Qt.AlignCenter, model.data(index), option.font)
+        else:
+            above, below = model.lighting(actual, predicted)
+            painter.setOpacity(1 if above or below or model.lit is None else 0.25)
+            self._paint_ground(painter, option, rect, actual, predicted)
+            for lit, top in (above, rect.top()), (below, rect.bottom() + 1 - BAR):
+                if lit:
+                    painter.fillRect(rect.x(), top, rect.width(), BAR, palette.text())
+            self._paint_words(painter, option, rect, actual, predicted)
+        painter.restore()
+
+    def _paint_ground(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        rect: QRect,
+        actual: int,
+        predicted: int,
+    ) -> None:
+        model, palette = self.parent().model(), self.parent().palette()
+        measure = "actual" if model.measure == "counts" else model.measure
+        filled = model.matrix.counts[actual, predicted] > 0
+        depth = 0.14 + 0.4 * model.matrix.measured(measure, actual, predicted) if filled else 0.05
+        wrong = filled and model.kind(actual, predicted) != "TN"
+        tint = style.RIGHT if actual == predicted else style.WRONG if wrong else style.NEUTRAL
         painter.setBrush(style.blend(palette.color(QPalette.Base), tint, depth))
-        if option.state & QStyle.State_Selected:
-            painter.setPen(QPen(ink, 3))
-        elif (
-            option.state & QStyle.State_HasFocus and option.state & QStyle.State_KeyboardFocusChange
-        ):
+        ink, state = palette.color(QPalette.Text), option.state
+        if state & QStyle.State_Selected:
+            painter.setPen(QPen(ink, 2.5))
+        elif state & QStyle.State_HasFocus and state & QStyle.State_KeyboardFocusChange:
             painter.setPen(QPen(ink, 1, Qt.DotLine))
         else:
             painter.setPen(Qt.NoPen)
         painter.drawRoundedRect(QRectF(rect), 4, 4)
 
-        line = option.fontMetrics.height()
-        roomy = rect.height() >= 4 * line and len(model.classes) <= 4
-        painter.setPen(ink if value else style.muted(palette))
-        number_area = rect.adjusted(3, line * 2 // 3 if kind and not roomy else 0, -3, 0)
-        number_font = style.scaled(font, 1.5 if roomy else 1, bold=right)
-        _draw_fitted(painter, number_area, Qt.AlignCenter, model.data(index), number_font)
+    def _paint_words(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        rect: QRect,
+        actual: int,
+        predicted: int,
+    ) -> None:
+        model, palette, font = self.parent().model(), self.parent().palette(), option.font
+        kind, right = model.kind(actual, predicted), actual == predicted
+        filled, line = model.matrix.counts[actual, predicted] > 0, option.fontMetrics.height()
+        roomy = rect.height() >= 4 * line and model.size <= 4
+        inner, ink = rect.adjusted(5, 4, -5, -5), palette.color(QPalette.Text)
+        if right or filled or model.size == 2:
+            size = line * (0.6 if roomy else 0.36)
+            corner = inner if roomy else rect.adjusted(3, 3, -3, -3)
+            draw_verdict(
+                painter, QRectF(corner.right() - size, corner.top() + 1, size, size), right, palette
+            )
+        painter.setPen(ink if filled else style.muted(palette))
+        area = rect.adjusted(3, line * 2 // 3 if kind and not roomy else 0, -3, 0)
         if kind:
-            inner = rect.adjusted(5, 3, -5, -4)
             painter.setFont(style.scaled(font, 1 if roomy else 0.8, bold=True))
-            painter.drawText(inner, Qt.AlignLeft | Qt.AlignTop, kind.name)
-            if roomy and rect.width() >= 5 * line:
-                below = Qt.AlignHCenter | Qt.AlignBottom
-                _draw_fitted(painter, inner, below, kind.formula, style.scaled(font, 0.9))
-        painter.restore()
+            painter.drawText(inner.adjusted(0, -2 * (not roomy), 0, 0), Qt.AlignTop, kind)
+        if roomy and model.size == 2 and kind:
+            lines = CELL_WORDS[kind][rect.height() < 6 * line :]
+            for up, words in enumerate(reversed(lines)):
+                below, small = inner.adjusted(-3, 0, 3, -up * (line - 1)), style.scaled(font, 0.9)
+                _draw_fitted(painter, below, Qt.AlignHCenter | Qt.AlignBottom, words, small)
+            area.adjust(0, 0, 0, (1 - len(lines)) * line)
+        number_font = style.scaled(font, 1.5 if roomy else 1, bold=right)
+        _draw_fitted(painter, area, Qt.AlignCenter, model.words(actual, predicted), number_font)
+
+
+def draw_verdict(painter: QPainter, box: QRectF, right: bool, palette: QPalette) -> None:
+    """A tick or a cross, drawn with lines because not every font has them."""
+    tick, cross = ((0, 0.55, 0.35, 1), (0.35, 1, 1, 0)), ((0, 0, 1, 1), (0, 1, 1, 0))
+    painter.setPen(QPen(style.muted(palette, 0.85), max(box.width() / 6, 1), cap=Qt.RoundCap))
+    for stroke in tick if right else cross:
+        x1, y1, x2, y2 = (box.width() * share for share in stroke)
+        painter.drawLine(QLineF(x1, y1, x2, y2).translated(box.topLeft()))
 
 
 def _draw_fitted(

@@ -1,124 +1,125 @@
 """The main area that all widgets share, which is also what Save Image saves."""
 
 from collections.abc import Sequence
+from enum import Enum
 from html import escape
 
 from AnyQt.QtCore import QEvent, QSize, Qt
 from AnyQt.QtGui import QPalette, QResizeEvent
-from AnyQt.QtWidgets import (
-    QWIDGETSIZE_MAX,
-    QBoxLayout,
-    QFrame,
-    QHBoxLayout,
-    QLabel,
-    QScrollArea,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from AnyQt.QtWidgets import QWIDGETSIZE_MAX, QFrame, QGridLayout, QScrollArea, QWidget
 
-from ..core.sheet import ScoreSheet
 from . import style
-from .report import definitions_html
-from .score_table import ScoreTable
+from .labels import Banner, Words, stack
+from .score_board import ScoreBoard, TableView
 
 _MARGIN = 12
-_MOST_NOTES = 12
+_MOST_NOTES = 8
+
+#: A row, a column, and how many of each a part spans.
+_Place = tuple[int, int, int, int]
 
 
-def _label(text_format: Qt.TextFormat = Qt.PlainText) -> QLabel:
-    label = QLabel(textFormat=text_format, wordWrap=True, alignment=Qt.AlignTop)
-    label.setForegroundRole(QPalette.Text)
-    label.setMinimumWidth(1)  # or one long word could widen the page
-    return label
+class Order(Enum):
+    """The places of the table, the figure and what stands beside it, in a wide window."""
+
+    TABLE_FIRST = (0, 0, 1, 2), (1, 0, 1, 1), (1, 1, 1, 1)
+    FIGURE_FIRST = (1, 0, 1, 2), (0, 0, 1, 1), (0, 1, 1, 1)
+    TALL_FIGURE = (0, 1, 1, 1), (0, 0, 2, 1), (1, 1, 1, 1)
 
 
 class Page(QScrollArea):
-    """A heading that says what is scored, figures, the score table and its notes; or a message.
+    """A heading that says what is scored, the score table, a figure and details; or a message.
 
-    With `beside`, the table stands next to the figures while there is room, over definitions of
-    its scores. Otherwise it runs under them. A small window scrolls rather than squeezes.
+    In a narrow window the parts stand above one another, and it scrolls rather than squeezes.
     """
 
-    def __init__(self, figures: Sequence[QWidget], beside: bool) -> None:
+    def __init__(self, figure: QWidget, side: QWidget, order: Order, shares: Sequence[int]) -> None:
+        """`shares` divide the width between the figure and the side."""
         super().__init__(frameShape=QFrame.NoFrame, widgetResizable=True, focusPolicy=Qt.NoFocus)
-        self.message, self.title, self.basis = _label(), _label(), _label()
-        self.table, self.notes = ScoreTable(), _label(Qt.RichText)
-        self._may_be_beside = beside
+        self.message, self.title, self.basis = Words(1.15), Words(1.25, bold=True), Words()
+        self.verdicts, self.board, self.notes = Banner(), ScoreBoard(), Words(html=True)
         self.message.setAlignment(Qt.AlignCenter)
         self.message.setMargin(30)
-        self.message.setFont(style.scaled(self.font(), 1.15))
-        self.title.setFont(style.scaled(self.font(), 1.25, bold=True))
 
-        self._figures = QWidget()
-        row = QHBoxLayout(self._figures)
-        row.setContentsMargins(0, 0, 0, 0)
-        for figure in figures:
-            row.addWidget(figure, figure.minimumSizeHint().width())
-        self._figures.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
-        left, right = QVBoxLayout(), QVBoxLayout()
-        left.addWidget(self._figures, 1)
-        left.addStretch()
-        right.setSpacing(6)
-        right.addWidget(self.table)
-        right.addWidget(self.notes, 1)
-        self._body = QBoxLayout(QBoxLayout.TopToBottom)
-        self._body.setSpacing(_MARGIN)
-        self._body.addLayout(left, 3)
-        self._body.addLayout(right)
-
-        self._scores = QWidget()
-        column = QVBoxLayout(self._scores)
-        column.setContentsMargins(_MARGIN, 8, _MARGIN, 8)
-        column.setSpacing(2)
-        column.addWidget(self.title)
-        column.addWidget(self.basis)
-        column.addSpacing(6)
-        column.addLayout(self._body, 1)
+        self._table, self._figure, self._side = QWidget(), figure, side
+        stack(self._table, self.board, self.notes, spacing=3)
+        self._order, self._shares = order, shares
+        self._places: Sequence[_Place] = ()
+        self._scores, self._grid = QWidget(), QGridLayout()
+        self._grid.setHorizontalSpacing(_MARGIN)
+        self._grid.setVerticalSpacing(6)
+        column = stack(self._scores, self.title, self.basis, self.verdicts, spacing=3)
+        column.setContentsMargins(_MARGIN, 8, _MARGIN, 6)
+        column.addLayout(self._grid, 1)
+        self._place(order.value)
 
         self.content = QWidget()
         self.content.setBackgroundRole(QPalette.Base)
-        either = QVBoxLayout(self.content)
-        either.setContentsMargins(0, 0, 0, 0)
-        either.addWidget(self.message)
-        either.addWidget(self._scores)
+        stack(self.content, self.message, self._scores)
         self.setWidget(self.content)
 
     def show_message(self, message: str) -> None:
-        self.message.setText(message)
-        self.table.set_sheet(None)
+        self.board.set_view(None)
         self._scores.hide()
-        self.message.show()
+        self.message.say(message)
 
-    def show_sheet(self, sheet: ScoreSheet, focused: str, fallbacks: Sequence[str] = ()) -> None:
-        self.title.setText(sheet.title)
-        self.basis.setText(" ".join((sheet.basis, *fallbacks)))
-        self.table.set_sheet(sheet, focused)
+    def show_table(
+        self, view: TableView, fallbacks: Sequence[str] = (), hidden: bool = False
+    ) -> None:
+        """With `hidden`, nothing gives a score away."""
+        self.title.say(view.sheet.title)
+        self.basis.say(" ".join((view.sheet.basis, *fallbacks)))
+        self.verdicts.say("" if hidden else "\n".join(view.sheet.verdicts))
+        self.board.set_view(view)
+        self._table.setVisible(not hidden)
+        self._write_notes()
         self._arrange()
         self.message.hide()
         self._scores.show()
 
-    def _arrange(self) -> None:
-        sheet = self.table.scores.sheet
-        if sheet is None:
+    def _write_notes(self) -> None:
+        if (view := self.board.view) is None:
             return
-        table_width = self.table.sizeHint().width()
-        room = self.width() - 3 * _MARGIN - self.verticalScrollBar().sizeHint().width()
-        beside = self._may_be_beside and room >= table_width + self._figures.sizeHint().width()
-        self._body.setDirection(QBoxLayout.LeftToRight if beside else QBoxLayout.TopToBottom)
-        self._body.setStretch(1, 2 if beside else 0)
-        # Beside a long table, a figure still fits the window.
-        tallest = max(
-            self.height() - 5 * self.fontMetrics().height(), self._figures.sizeHint().height()
-        )
-        self._figures.setMaximumHeight(tallest if beside else QWIDGETSIZE_MAX)
-
-        notes = sheet.notes()
+        notes = view.sheet.notes(view.metrics)
         if len(notes) > _MOST_NOTES:
             notes[_MOST_NOTES - 1 :] = ["For the other notes, point at a score."]
-        remarks, colour = escape(" ".join(sheet.remarks)), style.muted(self.palette()).name()
+        remarks, colour = escape(" ".join(view.remarks)), style.muted(self.palette()).name()
         lines = [*map(escape, notes), f'<span style="color: {colour}">{remarks}</span>']
-        self.notes.setText("<br>".join(lines) + (definitions_html(sheet) if beside else ""))
+        self.notes.say("<br>".join(lines))
+
+    def _arrange(self) -> None:
+        if self.board.view is None:
+            return
+        room = self.width() - 2 * _MARGIN - self.verticalScrollBar().sizeHint().width()
+        figure = self._figure.minimumSizeHint().width() + _MARGIN
+        side = self._side.minimumSizeHint().width()
+        order = self._order
+        if order is Order.TALL_FIGURE and room < figure + max(side, self.board.whole_width):
+            order = Order.FIGURE_FIRST
+        places: Sequence[_Place] = order.value
+        if room < figure + side:
+            rows = (0, 1, 2) if order is Order.TABLE_FIRST else (1, 0, 2)
+            places = [(row, 0, 1, 2) for row in rows]
+        self._place(places)
+        self.board.fit(room)
+        # Beside a long list of models, a figure still fits the window.
+        line, tall = self.fontMetrics().height(), places[1][3] == 1
+        tallest = max(self.height() - 5 * line, self._figure.sizeHint().height())
+        self._figure.setMaximumHeight(tallest if tall else QWIDGETSIZE_MAX)
+
+    def _place(self, places: Sequence[_Place]) -> None:
+        if places == self._places:
+            return
+        self._places = places
+        for part, place in zip((self._table, self._figure, self._side), places, strict=True):
+            self._grid.removeWidget(part)
+            self._grid.addWidget(part, *place)
+        for row in range(3):
+            self._grid.setRowStretch(
+                row, row != places[0][0] and row in (places[1][0], places[2][0])
+            )
+        for column, share in enumerate(self._shares):
+            self._grid.setColumnStretch(column, share)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -127,7 +128,7 @@ class Page(QScrollArea):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.PaletteChange:
-            self._arrange()
+            self._write_notes()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(420, 300)

@@ -1,82 +1,120 @@
-"""Score tables and matrices as HTML and as text. Orange's report escapes nothing, so this does."""
+"""Score tables and matrices as HTML. Orange's report escapes nothing, so this does."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from AnyQt.QtCore import QSize
 from AnyQt.QtWidgets import QWidget
 from orangewidget.report.report import get_html_img
 
 from ..core import text
-from ..core.sheet import ScoreSheet, interval_text, value_text
-from . import style
-from .matrix_cells import WHOLE_MATRIX, MatrixModel
+from ..core.averages import AVERAGES
+from ..core.confusion import Confusion
+from ..core.metric import Metric
+from ..core.working import definition
+from . import class_table, pair_table, style
+from .matrix_cells import CELL_WORDS, WHOLE_MATRIX, MatrixModel
+from .score_board import TableView
+
+_MOST_COLUMNS = 6  # beside the names; more continue in a table below
 
 
-def _row(cells: Iterable[str], tag: str = "td") -> str:
-    """Cells that are HTML already; the first is a name and the others are numbers."""
-    first, *numbers = cells
-    right = "".join(
-        f'<{tag} style="text-align: right; vertical-align: top">{cell}</{tag}>' for cell in numbers
-    )
-    return f'<tr><th style="text-align: left">{first}</th>{right}</tr>'
+def _table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """Plain headings over cells that are HTML already; the first of a row is its name."""
+
+    def line(cells: Iterable[str], tag: str) -> str:
+        first, *others = cells
+        aligned = 'style="text-align: right; vertical-align: top"'
+        right = "".join(f"<{tag} {aligned}>{cell}</{tag}>" for cell in others)
+        return f'<tr><th style="text-align: left">{first}</th>{right}</tr>'
+
+    lines = [line(map(escape, headings), "th"), *(line(row, "td") for row in rows)]
+    return f"<table>{''.join(lines)}</table>"
 
 
-def _two_lines(first: str, second: str) -> str:
-    return f"{escape(first)}<br><small style='white-space: normal'>{escape(second)}</small>"
+def _two_lines(first: str, second: str, best: bool = False) -> str:
+    first = f"<b><u>{escape(first)}</u></b>" if best else escape(first)
+    return f"{first}<br><small>{escape(second)}</small>"
 
 
 def paragraphs_html(sentences: Iterable[str]) -> str:
-    return "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences)
+    return "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences if sentence)
 
 
 def picture_html(figure: QWidget) -> str:
+    """Also of a figure in a tab that was never opened."""
+    if figure.isHidden():
+        figure.resize(QSize(34, 22) * figure.fontMetrics().height())
     return str(get_html_img(figure))
 
 
-def scores_html(sheet: ScoreSheet) -> str:
-    rows = [_row(["Model", *(escape(sheet.heading(metric)) for metric in sheet.shown)], "th")]
-    for row in sheet.rows:
+def scores_html(view: TableView) -> str:
+    words = [*view.sheet.notes(view.metrics), " ".join(view.remarks)]
+    return _score_tables(view) + paragraphs_html(words)
+
+
+def _score_tables(view: TableView) -> str:
+    sheet, rows, tables = view.sheet, view.rows, []
+    names = []
+    for row in rows:
         look = style.model_look(sheet, row.position)
         marker = f'<span style="color: {look.colour.name()}">{look.character}</span> '
-        cells = [marker + _two_lines(row.model, row.subset_label)]
-        for metric in sheet.shown:
-            estimate = row.estimates[metric.name]
-            cells.append(_two_lines(value_text(metric, estimate), interval_text(estimate)))
-        rows.append(_row(cells))
-    return f"<table>{''.join(rows)}</table>" + paragraphs_html([*sheet.notes(), *sheet.remarks])
+        names.append(marker + _two_lines(row.model, row.subset_label))
+
+    def column(metric: Metric) -> list[str]:
+        cells = zip(rows, view.is_best(rows, metric), strict=True)
+        return [_two_lines(*view.cell(row, metric), best) for row, best in cells]
+
+    bands = -(-len(view.metrics) // _MOST_COLUMNS)
+    size = -(-len(view.metrics) // bands)
+    for start in range(0, len(view.metrics), size):
+        metrics = view.metrics[start : start + size]
+        cells = zip(names, *map(column, metrics), strict=True)
+        tables.append(_table(["Model", *map(sheet.heading, metrics)], cells))
+    return "<br>".join(tables)
 
 
-def definitions_html(sheet: ScoreSheet) -> str:
+def definitions_html(view: TableView, metrics: Sequence[Metric]) -> str:
     return "".join(
-        f'<p style="margin: 7px 0 0 0"><b>{metric.name}</b>: {escape(metric.formula)}<br>'
-        f"{escape(metric.meaning)}</p>"
-        for metric in sheet.shown
+        f"<p><b>{view.sheet.heading(metric)}</b> = {escape(formula)}<br>{escape(words)}</p>"
+        for metric in metrics
+        for formula, words in [definition(view.sheet, metric)]
     )
 
 
 def matrix_html(title: str, cells: MatrixModel) -> str:
-    size = len(cells.classes)
-    if size > WHOLE_MATRIX:
-        return paragraphs_html([f"The matrix of {size:,} classes is too large for a report."])
-    rows = [_row(["Actual \\ Predicted", *map(escape, cells.classes)], "th")]
-    for actual, name in enumerate(cells.classes):
-        row = [escape(name)]
-        for predicted, value in enumerate(cells.values[actual]):
-            kind = cells.kind(actual, predicted)
-            row.append(_two_lines(text.count(value), kind.name if kind else ""))
-        rows.append(_row(row))
-    return paragraphs_html([title]) + f"<table>{''.join(rows)}</table>"
+    if cells.size > WHOLE_MATRIX:
+        return paragraphs_html([f"The matrix of {cells.size:,} classes is too large for a report."])
+    names = [*cells.matrix.classes, "Total"]
+
+    def cell(actual: int, predicted: int) -> str:
+        kind = cells.kind(actual, predicted)
+        under = f"{kind}: {CELL_WORDS[kind][1]}" if cells.size == 2 and kind else kind
+        return _two_lines(cells.words(actual, predicted), under, actual == predicted < cells.size)
+
+    rows = (
+        [escape(name), *(cell(actual, predicted) for predicted in range(len(names)))]
+        for actual, name in enumerate(names)
+    )
+    return paragraphs_html([title]) + _table(["Actual \\ Predicted", *names], rows)
 
 
-def scores_text(sheet: ScoreSheet) -> str:
-    """All metrics, without intervals, for a terminal."""
-    lines: list[Sequence[str]] = [["Model", *map(sheet.heading, sheet.metrics)]]
-    for row in sheet.rows:
-        name = ", ".join(filter(None, (text.shorten(row.model), row.subset_label)))
-        lines.append([name, *(value_text(m, row.estimates[m.name]) for m in sheet.metrics)])
-    name_width, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
-    table = [
-        "  ".join((name.ljust(name_width), *map(str.rjust, values, widths)))
-        for name, *values in lines
-    ]
-    return "\n".join((f"{sheet.title}. {sheet.basis}", *table, *sheet.notes()))
+def classes_html(classes: class_table.ClassModel, confusion: Confusion) -> str:
+    """The averages, the first classes in the table's order, and the most confused pairs."""
+    headings, size = class_table.HEADINGS, classes.rowCount()
+    listed = range(min(size, WHOLE_MATRIX + len(AVERAGES)))
+    rows = ([_two_lines(*classes.lines(row, n)) for n in range(len(headings))] for row in listed)
+    rest = f"The other {size - len(listed):,} classes are in Class Scores." * (size > len(listed))
+    html = _table(headings, rows) + paragraphs_html([rest])
+    if pairs := pair_table.pair_rows(confusion.matrix):
+        html += paragraphs_html(["The most confused pairs:"])
+        html += _table(pair_table.HEADINGS, (map(escape, pair) for pair in pairs))
+    return html
+
+
+def costs_html(confusion: Confusion, costs: TableView) -> str:
+    named = confusion.prices.named(confusion.matrix.classes)
+    default = f"An error costs 1 and a right prediction 0{', except for these:' if named else '.'}"
+    rows = ([escape(actual), escape(said), text.exact(price)] for actual, said, price in named)
+    prices = _table(["Actual", "Predicted", "Cost"], rows) if named else ""
+    return f"{paragraphs_html([default])}{prices}<br>{_score_tables(costs)}"

@@ -8,11 +8,10 @@ from AnyQt.QtCore import QObject, Signal
 from AnyQt.QtWidgets import QButtonGroup, QFormLayout, QRadioButton, QWidget
 from Orange.widgets import gui
 
+from ..core.costs import MOST_COST
 from ..core.decisions import OBJECTIVES, Rule
 from ..core.threshold import ABOVE_ALL
 from .controls import NumberBox
-
-_MOST_COST = 1e12
 
 
 class RuleControls(QObject):
@@ -23,7 +22,7 @@ class RuleControls(QObject):
     def __init__(self, area: QWidget, rule: Rule) -> None:
         super().__init__(area)
         self.threshold = NumberBox(ABOVE_ALL, 0.01, "a probability from 0 to 1, such as 0.4")
-        cost = partial(NumberBox, _MOST_COST, 1, "0 or more, such as 2.5 or 1000")
+        cost = partial(NumberBox, MOST_COST, 1, "0 or more, such as 2.5 or 1000")
         self.cost_fp, self.cost_fn = cost(), cost()
         self.objectives = {name: QRadioButton(label) for name, label in OBJECTIVES.items()}
         self._group = QButtonGroup(self)

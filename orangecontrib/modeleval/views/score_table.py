@@ -1,61 +1,68 @@
-"""The score table: a value over its interval, per model and metric."""
+"""Some columns of the score table: a value over its interval, per model and metric."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt, Signal
-from AnyQt.QtGui import QFontMetrics, QPainter, QPalette, QResizeEvent
-from AnyQt.QtWidgets import (
-    QFrame,
-    QSizePolicy,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-)
+from AnyQt.QtCore import QAbstractTableModel, QEvent, QModelIndex, QRect, QSize, Qt, Signal
+from AnyQt.QtGui import QKeyEvent, QKeySequence, QPainter, QPalette, QPen, QResizeEvent
+from AnyQt.QtWidgets import QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from ..core.sheet import ScoreRow, ScoreSheet, interval_text, value_text
+from ..core.metric import Metric
+from ..core.sheet import ScoreRow, ScoreSheet
+from ..core.wording import DETAILS
 from . import style
-from .headers import PAD, FlatHeader
+from .tables import PAD, FlatTable
 
-SMALL = 0.86
+
+@dataclass(frozen=True)
+class Column:
+    """A metric's cells as two lines of text each, which of them are the best, and their width."""
+
+    metric: Metric
+    heading: str
+    cells: list[tuple[str, str]]
+    best: list[bool]
+    width: int
 
 
 class ScoreModel(QAbstractTableModel):
-    """Column 0 names the model, and the others are the sheet's shown metrics."""
+    """Column 0 names the model, and the others are metrics."""
 
-    def __init__(self, parent: QTableView) -> None:
+    def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.sheet: ScoreSheet | None = None
-        self.rows: tuple[ScoreRow, ...] = ()
-        self.lines: list[list[tuple[str, str]]] = []
+        self.rows: Sequence[ScoreRow] = ()
+        self.columns: Sequence[Column] = ()
 
-    def set_sheet(self, sheet: ScoreSheet | None) -> None:
+    def fill(
+        self, sheet: ScoreSheet | None, rows: Sequence[ScoreRow], columns: Sequence[Column]
+    ) -> None:
         self.beginResetModel()
-        self.sheet, self.rows, self.lines = sheet, sheet.rows if sheet else (), []
-        for row in self.rows:
-            estimates = [(m, row.estimates[m.name]) for m in sheet.shown] if sheet else []
-            cells = [(value_text(metric, e), interval_text(e)) for metric, e in estimates]
-            self.lines.append([(" ".join(row.model.split()), row.subset_label), *cells])
+        self.sheet, self.rows, self.columns = sheet, rows, columns
         self.endResetModel()
 
     def rowCount(self, _parent: QModelIndex | None = None) -> int:
         return len(self.rows)
 
     def columnCount(self, _parent: QModelIndex | None = None) -> int:
-        return len(self.sheet.shown) + 1 if self.sheet else 0
+        return len(self.columns) + 1 if self.sheet else 0
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
-        if role == Qt.DisplayRole:
-            return self.lines[index.row()][index.column()][0]
-        if role != Qt.ToolTipRole or self.sheet is None:
+        if role not in (Qt.DisplayRole, Qt.ToolTipRole) or self.sheet is None:
             return None
         row = self.rows[index.row()]
         if index.column() == 0:
-            return style.tooltip(row.model, row.note)
-        metric = self.sheet.shown[index.column() - 1]
-        value, interval = self.lines[index.row()][index.column()]
+            name = " ".join(row.model.split())
+            return name if role == Qt.DisplayRole else style.tooltip(row.model, row.note)
+        column = self.columns[index.column() - 1]
+        value, metric = column.cells[index.row()][0], column.metric
+        if role == Qt.DisplayRole:
+            return value
+        found = {which: self.sheet.detail(which, row, metric) for which in DETAILS}
         return style.tooltip(
-            f"{self.sheet.heading(metric)}: {value}",
-            interval and f"95% interval: {interval}",
+            f"{self.sheet.heading(metric)}: {value}{', the best' * column.best[index.row()]}",
+            *(f"{DETAILS[detail]}: {words}" for detail, words in found.items() if words),
             row.estimates[metric.name].note,
         )
 
@@ -68,98 +75,89 @@ class ScoreModel(QAbstractTableModel):
             return Qt.AlignRight if section else Qt.AlignLeft
         if section == 0:
             return "Model" if role == Qt.DisplayRole else None
-        metric = self.sheet.shown[section - 1]
-        if role == Qt.DisplayRole:
-            return self.sheet.heading(metric, "\n" if metric.name in self.sheet.qualifiers else " ")
+        column = self.columns[section - 1]
         if role == Qt.ToolTipRole:
-            better = f"{metric.better.capitalize()} is better." if metric.better else ""
-            return style.tooltip(f"{metric.name}: {metric.formula}", metric.meaning, better)
-        return None
+            metric = column.metric
+            better = f"{metric.better.capitalize()} is better. " if metric.better else ""
+            formula = f"{metric.name} = {metric.formula}"
+            return style.tooltip(formula, metric.meaning, f"{better}Click to sort.")
+        return column.heading if role == Qt.DisplayRole else None
 
 
 class _CellPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex) -> None:
         table, model = self.parent(), self.parent().scores
-        row, (first, second) = model.rows[index.row()], model.lines[index.row()][index.column()]
-        palette, rect = table.palette(), QRect(option.rect)
+        row, palette, rect = model.rows[index.row()], table.palette(), QRect(option.rect)
+        look = style.model_look(model.sheet, row.position)
         focused = row.position is not None and row.model == table.focused
         painter.save()
         if focused:
-            tint = style.model_look(model.sheet, row.position).colour
-            painter.fillRect(rect, style.blend(palette.color(QPalette.Base), tint, 0.13))
+            painter.fillRect(rect, style.blend(palette.color(QPalette.Base), look.colour, 0.13))
         following = model.rows[index.row() + 1 : index.row() + 2]
         if following and following[0].model != row.model:
             painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), style.muted(palette, 0.15))
-        rect.adjust(PAD, 3, -PAD, -3)
-        align = Qt.AlignVCenter | (Qt.AlignRight if index.column() else Qt.AlignLeft)
-        upper = rect.adjusted(0, 0, 0, -table.small_metrics.height())
-        painter.setFont(table.bold if focused and not index.column() else table.font())
         if index.column() == 0:
-            look = style.model_look(model.sheet, row.position)
-            upper = upper if second else QRect(rect)
             painter.setPen(look.colour)
-            painter.drawText(upper, align, look.character)
-            upper.setLeft(upper.left() + table.marker_width)
-            first = painter.fontMetrics().elidedText(first, Qt.ElideMiddle, upper.width())
-        painter.setPen(palette.color(QPalette.Text))
-        painter.drawText(upper, align, first)
-        painter.setFont(table.small)
-        painter.setPen(style.muted(palette))
-        painter.drawText(QRect(upper.bottomLeft(), rect.bottomRight()), align, second)
+            marker = rect.adjusted(PAD, 0, 0, -table.small_height * bool(row.subset_label))
+            painter.drawText(marker, Qt.AlignVCenter, look.character)
+            rect.setLeft(rect.left() + table.marker_width)
+            table.write_name(painter, rect, model.data(index), row.subset_label, focused)
+        else:
+            column = model.columns[index.column() - 1]
+            table.write_score(painter, rect, *column.cells[index.row()], column.best[index.row()])
+            if table.selected and table.selected[0] is row and table.selected[1] is column.metric:
+                painter.setRenderHint(QPainter.Antialiasing)
+                painter.setPen(QPen(style.muted(palette, 1 if table.hasFocus() else 0.6), 1.2))
+                painter.drawRoundedRect(rect.adjusted(1, 1, -1, -1), 4, 4)
         painter.restore()
 
 
-class ScoreTable(QTableView):
-    """As large as its cells. It is also the plots' legend, and a click on a row picks its model."""
+class ScoreTable(FlatTable):
+    """As large as its cells. It is also the plots' legend.
 
-    model_clicked = Signal(str)
+    `picked` gives a row, and a metric unless its name was clicked.
+    """
+
+    picked = Signal(object, object)
+    sort_asked = Signal(object)
+    copy_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.scores, self.focused = ScoreModel(self), ""
-        self._widths: list[int] = []
-        self.setHorizontalHeader(FlatHeader(Qt.Horizontal, self))
+        self.selected: tuple[ScoreRow, Metric] | None = None
+        self._name_widths = 0, 0
         self.setModel(self.scores)
         self.setItemDelegate(_CellPainter(self))
-        self.verticalHeader().hide()
-        self.setFrameShape(QFrame.NoFrame)
-        self.setShowGrid(False)
-        self.setSelectionMode(QTableView.NoSelection)
-        self.setFocusPolicy(Qt.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Fixed)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarAlwaysOff)
-        self.clicked.connect(self._on_clicked)
-        self.small, self.bold = style.scaled(self.font(), SMALL), style.scaled(self.font(), 1, True)
-        self.small_metrics = QFontMetrics(self.small)
+        self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Fixed)
+        self.clicked.connect(self._pick)
+        self.horizontalHeader().sectionClicked.connect(self._on_heading_clicked)
         self.marker_width = self.fontMetrics().height() + 2
-        height = self.fontMetrics().height() + self.small_metrics.height() + 7
-        self.verticalHeader().setDefaultSectionSize(height)
 
-    def set_sheet(self, sheet: ScoreSheet | None, focused: str = "") -> None:
-        self.focused = focused
-        self.scores.set_sheet(sheet)
-        bold, plain = QFontMetrics(self.bold), self.fontMetrics()
-        self._widths = []
-        for column, cells in enumerate(zip(*self.scores.lines, strict=True)):
-            main = max((plain if column else bold).horizontalAdvance(text) for text, _ in cells)
-            minor = max(self.small_metrics.horizontalAdvance(text) for _, text in cells)
-            width = max(main, minor) + 2 * PAD + 2 + (0 if column else self.marker_width)
-            self._widths.append(max(width, self.horizontalHeader().sectionSizeHint(column)))
+    def fill(
+        self,
+        sheet: ScoreSheet | None,
+        rows: Sequence[ScoreRow],
+        columns: Sequence[Column],
+        name_widths: tuple[int, int],
+    ) -> None:
+        """`name_widths` are the least that the names may get, and what they would like."""
+        self._name_widths = name_widths
+        self.scores.fill(sheet, rows, columns)
         self._fit_columns()
         self.updateGeometry()
 
-    def _least_name_width(self) -> int:
-        return min(self._widths[0], 12 * self.fontMetrics().height())
+    def metric_at(self, column: int) -> Metric | None:
+        return self.scores.columns[column - 1].metric if column > 0 else None
 
     def _fit_columns(self) -> None:
         """Names give way when room is short; numbers never do. Spare room is shared."""
-        if not self._widths:
-            return
-        name, *numbers = self._widths
+        (least, wanted), numbers = self._name_widths, [c.width for c in self.scores.columns]
         room = self.viewport().width() - sum(numbers)
-        spare = max(room - name, 0) // len(self._widths)
-        self.setColumnWidth(0, max(room - spare * len(numbers), self._least_name_width()))
+        spare = max(room - wanted, 0) // (len(numbers) + 1)
+        self.setColumnWidth(0, max(room - spare * len(numbers), least))
         for column, width in enumerate(numbers, start=1):
             self.setColumnWidth(column, width + spare)
 
@@ -168,13 +166,44 @@ class ScoreTable(QTableView):
         self._fit_columns()
 
     def sizeHint(self) -> QSize:
-        width = self._least_name_width() + sum(self._widths[1:]) if self._widths else 0
+        width = self._name_widths[0] + sum(column.width for column in self.scores.columns)
         height = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length()
         return QSize(width, height)
 
     minimumSizeHint = sizeHint
 
-    def _on_clicked(self, index: QModelIndex) -> None:
-        row = self.scores.rows[index.row()]
-        if row.position is not None and any(e.defined for e in row.estimates.values()):
-            self.model_clicked.emit(row.model)
+    def event(self, event: QEvent) -> bool:
+        """With the focus here, Ctrl+C copies the numbers and not the window's picture."""
+        if event.type() == QEvent.ShortcutOverride and event.matches(QKeySequence.Copy):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Arrows move the selected score, and the space bar sorts by it."""
+        moves = {
+            Qt.Key_Up: (-1, 0),
+            Qt.Key_Down: (1, 0),
+            Qt.Key_Left: (0, -1),
+            Qt.Key_Right: (0, 1),
+        }
+        row, metric = self.selected or (self.scores.rows[0], None)
+        metrics = [column.metric for column in self.scores.columns]
+        place = metrics.index(metric) + 1 if metric in metrics else 0
+        if event.matches(QKeySequence.Copy):
+            self.copy_asked.emit()
+        elif event.key() == Qt.Key_Space:
+            self._on_heading_clicked(place)
+        elif event.key() in moves:
+            down, right = moves[event.key()]
+            line = next(n for n, other in enumerate(self.scores.rows) if other is row)
+            self._pick(self.scores.index(line + down, max(place + right, 1)))
+        else:
+            event.ignore()
+
+    def _pick(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.picked.emit(self.scores.rows[index.row()], self.metric_at(index.column()))
+
+    def _on_heading_clicked(self, column: int) -> None:
+        self.sort_asked.emit(self.metric_at(column))

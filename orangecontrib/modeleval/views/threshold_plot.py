@@ -2,10 +2,9 @@
 
 import pyqtgraph as pg
 from AnyQt.QtCore import QSize, Qt, Signal
-from AnyQt.QtGui import QColor, QHideEvent, QMouseEvent, QPalette
+from AnyQt.QtGui import QHideEvent, QMouseEvent, QPalette
 
 from ..core import text
-from ..core.basics import Floats
 from ..core.labels import F1, PRECISION, RECALL
 from ..core.tuning import Tuning
 from . import style
@@ -28,8 +27,8 @@ class _DraggedPlot(Plot):
     def __init__(self, left: str) -> None:
         super().__init__(left)
         self._dragging = False
-        self.line = pg.InfiniteLine(angle=90)
-        self.line.setZValue(10)
+        self.marker = pg.InfiniteLine(angle=90)
+        self.marker.setZValue(10)
         self.viewport().setCursor(Qt.SizeHorCursor)
         self.setXRange(0, 1, padding=0.02)
         self.getAxis("bottom").setTicks(PROBABILITY_TICKS)
@@ -57,15 +56,6 @@ class _DraggedPlot(Plot):
         if self._dragging:
             self._dragging = False
             self.released.emit()
-
-    def draw_curve(
-        self, x: Floats, y: Floats, colour: QColor, dash: Qt.PenStyle
-    ) -> pg.PlotCurveItem:
-        """An undefined value leaves a gap."""
-        pen = pg.mkPen(colour, width=2, style=dash)
-        curve = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
-        self.addItem(curve)
-        return curve
 
 
 class ThresholdPlot(Figure):
@@ -97,7 +87,7 @@ class ThresholdPlot(Figure):
 
     def move_line(self, threshold: float) -> None:
         for plot in self.scores, self.cost:
-            plot.line.setValue(threshold)
+            plot.marker.setValue(threshold)
 
     def _draw(self) -> None:
         for item in self.scores, self.cost, self._legend:
@@ -108,10 +98,10 @@ class ThresholdPlot(Figure):
         thresholds, counts = self._tuning.curve()
         self._legend.setLabelTextColor(ink)
         for metric, colour, dash in _CURVES:
-            curve = self.scores.draw_curve(thresholds, metric.function(counts), colour or ink, dash)
+            curve = self.scores.line(thresholds, metric.formula(counts), colour or ink, 2, dash)
             self._legend.addItem(curve, metric.name)
-        cost = self._tuning.rule.cost.function(counts)
-        self.cost.draw_curve(thresholds, cost, ink, Qt.SolidLine)
+        cost = self._tuning.rule.cost.formula(counts)
+        self.cost.line(thresholds, cost, ink, 2)
         top = float(f"{cost.max():.2g}") or 1
         self.cost.setYRange(0, 1.2 * top, padding=0)
         self.cost.getAxis("left").setTicks([[(0, "0"), (top, f"{top:g}")]])
@@ -120,6 +110,6 @@ class ThresholdPlot(Figure):
         self.cost.name_axis("bottom", f"Threshold for {positive} (drag the line)")
         pen = pg.mkPen(style.model_look(self._tuning.sheet, focus.model.position).colour, width=3)
         for plot in self.scores, self.cost:
-            plot.line.setPen(pen)
-            plot.addItem(plot.line, ignoreBounds=True)
+            plot.marker.setPen(pen)
+            plot.addItem(plot.marker, ignoreBounds=True)
         self.move_line(self._tuning.threshold)

@@ -1,6 +1,7 @@
 """What every widget behind Test and Score does with its Evaluation Results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, ClassVar, Protocol
 
 from AnyQt.QtCore import QSize
@@ -8,19 +9,23 @@ from AnyQt.QtWidgets import QWidget
 from Orange.evaluation import Results
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Input, OWWidget
+from Orange.widgets.widget import Input, Output, OWWidget
 from orangewidget.utils.signals import getsignals
 
 from ..bridge.reading import Needs, offers_weights, read_results
-from ..bridge.tables import scores_table
+from ..bridge.tables import lazy_table, scores_table
 from ..core.basics import Progress
 from ..core.focus import Focus
 from ..core.predictions import Predictions
 from ..core.sheet import ScoreSheet
+from ..core.tabulate import Recipe, score_columns
+from ..core.working import Working
 from ..views import report
 from ..views.background import BackgroundMixin, Reporter
-from ..views.page import Page
+from ..views.formula_panel import FormulaPanel
+from ..views.page import Order, Page
 from .chooser import Chooser
+from .table_wiring import TableWiring
 
 
 class Evaluation(Protocol):
@@ -35,19 +40,25 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
     """Reads the results in the background, then shows and sends their scores.
 
     A widget says what it `needs`, declares `Outputs.scores`, and fills in three hooks: `evaluator`,
-    `present` and `report_figures`. One that has the settings `model_name` and `positive_class`
-    also holds a `Chooser`.
+    `present` and `report_figures`.
     """
 
     needs: ClassVar[Needs]
-    chooser: Chooser | None = None
+    invitation: ClassVar[str] = "Connect Evaluation Results from Test and Score or Predictions."
+    verdict: ClassVar[str] = ""  # for the message bar, which must not hold users' names
+    panel: FormulaPanel | None = None
     graph_name = "page.content"
     buttons_area_orientation = None
 
     class Inputs:
         results = Input("Evaluation Results", Results, default=True)
 
+    model_name: str = Setting("", schema_only=True)
     use_weights: bool = Setting(True, schema_only=True)
+    plotted_metric: str = Setting("")
+    all_scores: bool = Setting(False, schema_only=True)
+    detail: str = Setting("interval", schema_only=True)
+    sorting: list[Any] = Setting(["", False], schema_only=True)
 
     def __init__(self) -> None:
         OWWidget.__init__(self)
@@ -55,6 +66,7 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         self.results: Results | None = None
         self.evaluation: Any = None
         self._predictions: Predictions | None = None
+        self.chooser = Chooser(self)
 
     def evaluator(self) -> Callable[[Focus, Progress], Evaluation]:
         """The work for the other thread, with the current settings bound to it."""
@@ -65,17 +77,35 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         raise NotImplementedError
 
     def report_figures(self) -> str:
-        return "".join(map(report.picture_html, self.figures))
+        raise NotImplementedError
 
-    def finish_layout(self, *figures: QWidget, beside: bool) -> None:
+    def tables(self) -> dict[str, Recipe]:
+        """What can be copied to a spreadsheet, by the name of its output."""
+        sheet = self.evaluation.sheet
+        return {"Scores": Recipe(partial(score_columns, sheet), len(sheet.rows))}
+
+    def send_tables(self) -> None:
+        """Send each of `tables` but Scores. They are built only for a widget that takes them."""
+        tables = self.tables()
+        for output in self.lazy_outputs():
+            output.send(lazy_table(tables[output.name]) if output.name in tables else None)
+
+    def lazy_outputs(self) -> Sequence[Output]:
+        return ()
+
+    def on_score_picked(self) -> None:
+        """Bring the formula panel into sight."""
+
+    def finish_layout(
+        self, figure: QWidget, side: QWidget, order: Order, shares: Sequence[int]
+    ) -> None:
+        self.page = Page(figure, side, order, shares)
+        self.mainArea.layout().addWidget(self.page)
+        self.table = TableWiring(self, self.page.board, self.panel)
         self._weights_box = gui.checkBox(
             self.controlArea, self, "use_weights", "Use row weights", callback=self._read_anew
         )
         gui.rubber(self.controlArea)
-        self.figures, self.page = figures, Page(figures, beside)
-        self.mainArea.layout().addWidget(self.page)
-        if self.chooser:
-            self.page.table.model_clicked.connect(self.chooser.pick_model)
         # Left to itself, Qt opens a window at no more than two thirds of the screen.
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.94))
         self._read_anew()
@@ -88,23 +118,30 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
     def _read_anew(self) -> None:
         self._predictions = None
         self._weights_box.setVisible(self.results is not None and offers_weights(self.results))
-        if self.chooser:
-            self.chooser.offer(None)
+        self.chooser.offer(None)
         self._clear("Computing…")
         self.refresh()
 
+    def source(self) -> Callable[[Progress], Focus] | None:
+        """Gives the other thread what is to be evaluated; None if there is nothing."""
+        results, known, weighted = self.results, self._predictions, self.use_weights
+        if results is None:
+            return None
+        needs, names = self.needs, self.chooser.names
+        return lambda progress: Focus.of(
+            known or read_results(results, needs, weighted, progress), *names
+        )
+
     def refresh(self) -> None:
         """Evaluate again with the current settings."""
-        if self.results is None:
+        if (read := self.source()) is None:
             self.cancel()
-            self._withdraw("Connect Evaluation Results from Test and Score or Predictions.")
+            self._withdraw(self.invitation)
             return
-        results, known, needs = self.results, self._predictions, self.needs
-        weighted, evaluate = self.use_weights, self.evaluator()
-        names = (self.model_name, self.positive_class) if self.chooser else ()
+        evaluate = self.evaluator()
 
         def job(reporter: Reporter) -> Evaluation:
-            focus = Focus.of(known or read_results(results, needs, weighted, reporter), *names)
+            focus = read(reporter)
             reporter.share(focus)  # the controls fill even if this choice cannot be evaluated
             return evaluate(focus, reporter)
 
@@ -112,28 +149,44 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
 
     def on_partial_result(self, result: Focus) -> None:
         self._predictions = result.predictions
-        if self.chooser:
-            self.chooser.offer(result)
+        self.chooser.offer(result)
 
     def on_done(self, result: Evaluation) -> None:
-        self.clear_messages()
-        self.warning(
-            "Some models could not be scored. The notes under the table say why.",
-            shown=bool(result.focus.predictions.unusable),
-        )
-        self.information(
-            "A saved model or class is not available here, so the default is shown.",
-            shown=bool(result.focus.fallbacks),
-        )
+        is_new = self.evaluation is None or self.evaluation.sheet is not result.sheet
         self.evaluation = result
         self.present()
         self.show_scores()
-        self.Outputs.scores.send(scores_table(result.sheet))
+        if is_new:
+            self.Outputs.scores.send(scores_table(result.sheet))
+            self.send_tables()
+
+    def shown_sheet(self) -> ScoreSheet:
+        return self.evaluation.sheet
+
+    def scores_are_hidden(self) -> bool:
+        return False
 
     def show_scores(self) -> None:
-        focus = self.evaluation.focus
-        focused = focus.model.name if self.chooser else ""
-        self.page.show_sheet(self.evaluation.sheet, focused, focus.fallbacks)
+        """Everything that depends on how the user has chosen to see the table."""
+        if self.evaluation is None:
+            return
+        focus, hidden = self.evaluation.focus, self.scores_are_hidden()
+        view = self.table.view(self.shown_sheet(), focus.model.name)
+        self.page.show_table(view, focus.fallbacks, hidden)
+        self.table.explain()
+        warnings = {
+            self.verdict: self.evaluation.sheet.verdicts and not hidden,
+            "Some models could not be scored. The notes under the table say why.": (
+                focus.predictions.unusable
+            ),
+        }
+        warning = " ".join(words for words, shown in warnings.items() if shown)
+        self.error()
+        self.warning(warning, shown=bool(warning))
+        self.information(
+            "A saved model or class is not available here, so the default is shown.",
+            shown=bool(focus.fallbacks),
+        )
 
     def on_failure(self, message: str) -> None:
         self._withdraw(message)
@@ -143,6 +196,7 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         self.evaluation = None
         self.clear_messages()
         self.page.show_message(message)
+        self.table.explain()
         self.present()
 
     def _withdraw(self, message: str) -> None:
@@ -151,17 +205,27 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
             getattr(self.Outputs, name).send(None)
 
     def send_report(self) -> None:
-        if self.evaluation is None:
+        if (view := self.page.board.view) is None:
             self.report_raw(report.paragraphs_html([self.page.message.text()]))
             return
-        sheet = self.evaluation.sheet
-        self.report_raw(report.paragraphs_html([f"{sheet.title}.", self.page.basis.text()]))
+        heading = f"{view.sheet.title}.", self.page.basis.text(), self.page.verdicts.text()
+        self.report_raw(report.paragraphs_html(heading))
         self.report_raw(self.report_figures())
-        self.report_raw("Scores", report.scores_html(sheet))
-        self.report_raw("Definitions", report.definitions_html(sheet))
+        if self.scores_are_hidden():
+            return
+        self.report_raw("Scores", report.scores_html(view))
+        row, metric = self.table.selected(view)
+        if self.panel:
+            working = Working.of(view.sheet, row, metric)
+            lines = f"{working.title}: {working.equation}", *working.where, working.reading
+            self.report_raw(report.paragraphs_html(lines))
+            if not self.panel.plot.isHidden():
+                self.report_raw(report.picture_html(self.panel.plot))
+        metrics = list(dict.fromkeys((*view.metrics, metric)))
+        self.report_raw("Definitions", report.definitions_html(view, metrics))
 
     def sizeHint(self) -> QSize:
-        return QSize(1100, 620)
+        return QSize(1100, 700)
 
     def onDeleteWidget(self) -> None:
         self.shutdown()

@@ -1,5 +1,6 @@
 """The controls behind a widget's `model_name` and `positive_class` settings."""
 
+from AnyQt.QtWidgets import QWidget
 from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
@@ -17,13 +18,23 @@ class Chooser:
         self._widget = widget
         self._averages = hasattr(widget, "all_classes")
         self.models, self.classes = NameCombo(), NameCombo()
-        for title, combo in ("Model", self.models), ("Positive class", self.classes):
-            combo.setAccessibleName(title)
-            gui.vBox(widget.controlArea, title).layout().addWidget(combo)
+        self.model_box = self._box("Model", self.models)
+        self.class_box = self._box("Positive class", self.classes)
+        self.class_box.setHidden(not hasattr(widget, "positive_class"))
         self.models.setToolTip("The model that is drawn. The table scores all of them.")
         self.classes.setToolTip("The class that the model is meant to find.")
         self.models.picked.connect(self.pick_model)
         self.classes.picked.connect(self.pick_class)
+
+    def _box(self, title: str, combo: NameCombo) -> QWidget:
+        box = gui.vBox(self._widget.controlArea, title)
+        box.layout().addWidget(combo)
+        combo.setAccessibleName(title)
+        return box
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self._widget.model_name, getattr(self._widget, "positive_class", "")
 
     def offer(self, focus: Focus | None) -> None:
         if focus is None:
@@ -32,6 +43,8 @@ class Chooser:
             return
         predictions = focus.predictions
         self.models.offer([(m.name, m.name) for m in predictions.models], focus.model.name)
+        if not predictions.classes:
+            return
 
         automatic = predictions.classes[focus.automatic_positive]
         options: list[tuple[str, str | None]] = [(f"{automatic} (automatic)", "")]

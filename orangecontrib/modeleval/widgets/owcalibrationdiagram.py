@@ -10,9 +10,11 @@ from ..bridge.reading import Needs
 from ..core.basics import Progress
 from ..core.calibration import Calibration, evaluate_calibration
 from ..core.focus import Focus
+from ..views import report
 from ..views.calibration_plot import CalibrationPlot
+from ..views.formula_panel import FormulaPanel
+from ..views.page import Order
 from .base import ResultsWidget
-from .chooser import Chooser
 
 
 class OWCalibrationDiagram(ResultsWidget):
@@ -26,17 +28,18 @@ class OWCalibrationDiagram(ResultsWidget):
     class Outputs:
         scores = Output("Scores", Table)
 
-    model_name: str = Setting("", schema_only=True)
     positive_class: str = Setting("", schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
-        self.chooser = Chooser(self)
-        self.plot = CalibrationPlot()
-        self.finish_layout(self.plot, beside=True)
+        self.plot, self.panel = CalibrationPlot(), FormulaPanel()
+        self.finish_layout(self.plot, self.panel, Order.TALL_FIGURE, (1, 1))
 
     def evaluator(self) -> Callable[[Focus, Progress], Calibration]:
         return evaluate_calibration
 
     def present(self) -> None:
         self.plot.set_calibration(self.evaluation)
+
+    def report_figures(self) -> str:
+        return report.picture_html(self.plot)

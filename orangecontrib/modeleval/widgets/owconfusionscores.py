@@ -10,88 +10,209 @@ from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
 from Orange.widgets.widget import Output
 
 from ..bridge.reading import Needs
-from ..bridge.sampling import linked_data
-from ..bridge.tables import selection_tables
-from ..core import text
+from ..core.averages import AVERAGES
 from ..core.basics import Progress
-from ..core.confusion import Blocks, Confusion, evaluate_confusion
+from ..core.cells import Cells, in_cells
+from ..core.confusion import Confusion, evaluate_confusion
+from ..core.costs import NamedPrices, with_price
 from ..core.focus import Focus
+from ..core.matrix import MEASURES
+from ..core.practice import practice_predictions, story_named
+from ..core.tabulate import Recipe
 from ..views import report
+from ..views.class_table import ClassTable
+from ..views.controls import NameCombo
+from ..views.cost_panel import CostPanel
+from ..views.formula_panel import FormulaPanel
 from ..views.matrix import MatrixView
+from ..views.page import Order
+from ..views.pair_table import PairTable
+from ..views.practice_controls import Exercise, PracticeControls
+from ..views.quiz import Quiz
+from ..views.tabs import Tabs
 from .base import ResultsWidget
-from .chooser import Chooser
+from .selection import Selection
 
 
 class OWConfusionScores(ResultsWidget):
     name = "Confusion Scores"
-    description = "The confusion matrix with accuracy, precision, recall, specificity and F1."
+    description = "The confusion matrix with accuracy, precision, recall and more, each worked out."
     icon = "icons/confusion-scores.svg"
     priority = 20
-    keywords = "confusion scores, matrix, accuracy, precision, recall, sensitivity, specificity, f1"
+    keywords = (
+        "confusion scores, matrix, accuracy, precision, recall, sensitivity, specificity, f1, mcc, "
+        "kappa, cost, practice"
+    )
     needs = Needs.LABELS
+    invitation = f"{ResultsWidget.invitation}\n\nOr practise: type four counts, or press Random."
+    verdict = "Accuracy flatters here: always predicting the majority does about as well."
 
     class Outputs:
         scores = Output("Scores", Table, default=True)
+        class_scores = Output("Class Scores", Table)
+        fold_scores = Output("Fold Scores", Table)
+        matrix = Output("Matrix", Table)
         selected_data = Output("Selected Data", Table)
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
 
-    model_name: str = Setting("", schema_only=True)
     positive_class: str = Setting("", schema_only=True)
     all_classes: bool = Setting(False, schema_only=True)
-    selection: Blocks = Setting([], schema_only=True)
+    average: str = Setting("macro", schema_only=True)
+    measure: str = Setting("counts", schema_only=True)
+    costs: NamedPrices = Setting([], schema_only=True)
+    selection: Cells = Setting([], schema_only=True)
+    counts: list[int] = Setting([0, 0, 0, 0], schema_only=True)
+    story: str = Setting("plain", schema_only=True)
+    seed: int = Setting(0, schema_only=True)
+    hide_scores: bool = Setting(False, schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
-        self.chooser = Chooser(self)
-        box = gui.vBox(self.controlArea, "Selection")
-        self.selection_label = gui.widgetLabel(box, "")
-        self.selection_label.setWordWrap(True)
-        self.clear_button = gui.button(box, self, "Clear", self._clear_selection, autoDefault=False)
-        self.matrix = MatrixView(selectable=True)
-        self.matrix.selection_changed.connect(self._on_selection_changed)
-        self.finish_layout(self.matrix, beside=True)
+        self._add_controls()
+        self.matrix, self.panel, self.quiz = MatrixView(selectable=True), FormulaPanel(), Quiz()
+        self.classes, self.pairs, self.prices = ClassTable(), PairTable(), CostPanel()
+        self.tabs = Tabs(
+            {
+                "Formula": self.panel,
+                "Classes": self.classes,
+                "Confused pairs": self.pairs,
+                "Costs": self.prices,
+                "Exercise": self.quiz,
+            }
+        )
+        self.finish_layout(self.matrix, self.tabs, Order.TABLE_FIRST, (5, 6))
+        self.table.connect(self.prices.board)
+        self.page.board.pointed.connect(self.matrix.light)
+        self.matrix.selection_changed.connect(self._on_cells_clicked)
+        self.classes.score_pointed.connect(self.matrix.light)
+        self.classes.class_picked.connect(self.chooser.pick_class)
+        self.classes.average_picked.connect(self._pick_average)
+        self.pairs.picked.connect(lambda actual, said: self.select([[[actual], [said]]]))
+        self.prices.prices.edited.connect(self._set_price)
+
+    def _add_controls(self) -> None:
+        self.averages, self.measures = NameCombo(), NameCombo()
+        self.averages.picked.connect(self._pick_average)
+        self.chooser.class_box.layout().addWidget(self.averages)
+        exercise = Exercise(self.counts, self.story, self.seed, self.hide_scores)
+        self.practice = PracticeControls(self.controlArea, exercise)
+        self.practice.changed.connect(self._practise)
+        self.measures.offer([(label, name) for name, label in MEASURES.items()], self.measure)
+        self.measures.picked.connect(self._pick_measure)
+        gui.vBox(self.controlArea, "Matrix").layout().addWidget(self.measures)
+        self.selector = Selection(self, "Click cells to send their rows.", partial(self.select, []))
+        self.correct_button, self.wrong_button = (
+            gui.button(
+                self.selector.buttons,
+                self,
+                cells.capitalize(),
+                partial(self.select, cells),
+                autoDefault=False,
+            )
+            for cells in ("correct", "misclassified")
+        )
+
+    def source(self) -> Callable[[Progress], Focus] | None:
+        practising, counts, story = self.results is None, self.counts, story_named(self.story)
+        self.practice.box.setVisible(practising)
+        for box in self.chooser.model_box, self.chooser.class_box, self.selector.box:
+            box.setVisible(not practising)
+        if practising and any(counts):
+            return lambda _progress: Focus.of(practice_predictions(counts, story))
+        return super().source()
 
     def evaluator(self) -> Callable[[Focus, Progress], Confusion]:
-        return partial(evaluate_confusion, all_classes=self.all_classes)
+        return partial(
+            evaluate_confusion, all_classes=self.all_classes, average=self.average, costs=self.costs
+        )
 
     def present(self) -> None:
         confusion = self.evaluation
+        many = confusion is not None and confusion.by_class is not None
+        self.averages.setVisible(many and confusion.matrix.positive is None)
+        self.averages.offer(
+            [(f"{name.capitalize()} average", name) for name in AVERAGES], self.average
+        )
+        self.classes.classes.set_scores(confusion.by_class if many else None)
+        self.pairs.set_matrix(confusion.matrix if many else None)
         if confusion is None:
             self.matrix.clear()
-            self._describe_selection(0)
+            self.prices.set_confusion(None)
+            self.selector.forget()
             return
-        focus = confusion.focus
-        classes = focus.predictions.classes
-        self.matrix.set_matrix(focus.model.name, confusion.matrix, classes, confusion.positive)
-        self.matrix.select(self.selection)
+        self.matrix.set_matrix(self._matrix_title(), confusion.matrix, self._measure)
+        self.select(self.selection)
+
+    def show_scores(self) -> None:
+        if (confusion := self.evaluation) is None:
+            return
+        if self.scores_are_hidden():
+            self.tabs.offer(self.quiz)
+        else:
+            by_class = (self.classes, self.pairs) if confusion.by_class else ()
+            self.tabs.offer(self.panel, *by_class, self.prices)
+        super().show_scores()
+        self.prices.set_confusion(confusion, self.page.board.view)
+        if self.scores_are_hidden() and (view := self.page.board.view):
+            self.quiz.ask(view, self.counts)
+
+    def scores_are_hidden(self) -> bool:
+        return self.results is None and self.hide_scores
+
+    def on_score_picked(self) -> None:
+        self.tabs.open(self.panel)
+
+    def tables(self) -> dict[str, Recipe]:
+        return super().tables() | self.evaluation.tables(self._measure)
+
+    def lazy_outputs(self) -> list[Output]:
+        return [self.Outputs.class_scores, self.Outputs.fold_scores, self.Outputs.matrix]
+
+    def select(self, cells: Cells) -> None:
+        self.selection = cells
+        self.matrix.select(cells)
         self._send_selection()
 
     def report_figures(self) -> str:
-        return report.matrix_html(self.evaluation.focus.model.name, self.matrix.cells)
+        html = report.matrix_html(self._matrix_title(), self.matrix.cells)
+        if self.evaluation.by_class:
+            html += report.classes_html(self.classes.classes, self.evaluation)
+        costs = self.prices.board.view
+        if costs and (self.costs or self.all_scores) and not self.scores_are_hidden():
+            html += report.costs_html(self.evaluation, costs)
+        return html
 
-    def _on_selection_changed(self) -> None:
+    @property
+    def _measure(self) -> str:
+        return self.measure if self.measure in MEASURES else "counts"
+
+    def _matrix_title(self) -> str:
+        name, measure = self.evaluation.focus.model.name, self._measure
+        return name if measure == "counts" else f"{name}: {MEASURES[measure].lower()}"
+
+    def _on_cells_clicked(self) -> None:
         self.selection = self.matrix.selection()
         self._send_selection()
 
-    def _clear_selection(self) -> None:
-        self.matrix.select([])
-        self._on_selection_changed()
-
     def _send_selection(self) -> None:
-        selected = annotated = None
-        if (data := linked_data(self.results)) is not None:
-            chosen = self.evaluation.in_cells(self.selection)
-            selected, annotated = selection_tables(data, self.evaluation.focus, chosen)
-        self._describe_selection(selected.length if selected else 0, traced=data is not None)
-        self.Outputs.selected_data.send(selected)
-        self.Outputs.annotated_data.send(annotated)
+        marked = self.matrix.grid.selectionModel().hasSelection()
+        self.selector.send(in_cells(self.evaluation.focus, self.selection), marked)
 
-    def _describe_selection(self, rows: int, traced: bool = True) -> None:
-        marked = bool(self.matrix.selection())
-        self.clear_button.setEnabled(marked)
-        if not traced:
-            self.selection_label.setText("These results hold no data rows to select.")
-        elif marked:
-            self.selection_label.setText(f"{text.plural(rows, 'row')} sent as Selected Data.")
-        else:
-            self.selection_label.setText("Click cells to send their rows.")
+    def _pick_measure(self, measure: str) -> None:
+        self.measure = measure
+        if self.evaluation is not None:
+            self.present()
+            self.send_tables()
+
+    def _pick_average(self, average: str) -> None:
+        self.average = average
+        self.chooser.pick_class(None)
+
+    def _set_price(self, actual: str, predicted: str, price: float) -> None:
+        self.costs = with_price(self.costs, actual, predicted, price)
+        self.refresh()
+
+    def _practise(self, exercise: Exercise) -> None:
+        self.counts, self.story = exercise.counts, exercise.story
+        self.seed, self.hide_scores = exercise.seed, exercise.hidden
+        self.refresh()

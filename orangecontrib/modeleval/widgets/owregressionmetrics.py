@@ -1,58 +1,140 @@
 """Regression Metrics: each model's errors beside those of predicting the mean."""
 
 from collections.abc import Callable
+from functools import partial
 
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
+from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
 from Orange.widgets.widget import Output
 
+from ..bridge.features import plottable_columns, read_column
 from ..bridge.reading import Needs
+from ..bridge.sampling import linked_data
 from ..core.basics import Progress
+from ..core.errors import RMSE
 from ..core.focus import Focus
-from ..core.regression import REGRESSION_METRICS, RMSE, Regression, evaluate_regression
+from ..core.predictions import LIMITS
+from ..core.regression import Regression, evaluate_regression
+from ..core.residuals import Box, Inspection, Residuals, inspect
+from ..core.sheet import ScoreSheet
+from ..core.tabulate import Recipe
+from ..views import report
 from ..views.controls import NameCombo
-from ..views.interval_plot import IntervalPlot
+from ..views.error_plots import ErrorPlot, FitPlot
+from ..views.formula_panel import FormulaPanel
+from ..views.page import Order
+from ..views.tabs import Tabs
+from ..views.worst_panel import WorstPanel
 from .base import ResultsWidget
-
-METRICS = {metric.name: metric for metric in REGRESSION_METRICS}
+from .selection import Selection
 
 
 class OWRegressionMetrics(ResultsWidget):
     name = "Regression Metrics"
-    description = "MSE, RMSE, MAE, MAPE and R2 of each model, beside the baseline."
+    description = "RMSE, MAE, R2 and more for each model, with their formulas and plots of errors."
     icon = "icons/regression-metrics.svg"
     priority = 10
-    keywords = "regression metrics, error, mse, rmse, mae, mape, r2, score"
+    keywords = "regression metrics, error, mse, rmse, mae, mape, r2, score, residual, outlier"
     needs = Needs.NUMBERS
+    verdict = "A model is worse than always predicting the mean."
 
     class Outputs:
         scores = Output("Scores", Table, default=True)
+        fold_scores = Output("Fold Scores", Table)
+        selected_data = Output("Selected Data", Table)
+        annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
 
     plotted_metric: str = Setting(RMSE.name)
+    against: str = Setting("", schema_only=True)
+    worst: int = Setting(Inspection.worst, schema_only=True)
+    select_worst: bool = Setting(False, schema_only=True)
+    leave_out: bool = Setting(False, schema_only=True)
+    selection: list[Box] = Setting([], schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
-        self.metrics = NameCombo()
-        self.metrics.offer([(name, name) for name in METRICS], self._metric_name())
-        self.metrics.picked.connect(self._plot_metric)
-        box = gui.vBox(self.controlArea, "Score to plot")
-        box.layout().addWidget(self.metrics)
-        self.definition = gui.widgetLabel(box, "", wordWrap=True)
-        self.plot = IntervalPlot()
-        self.finish_layout(self.plot, beside=False)
+        self.columns = NameCombo()
+        self.columns.picked.connect(self._plot_against)
+        gui.vBox(self.controlArea, "Plot errors against").layout().addWidget(self.columns)
+        box, changed = gui.vBox(self.controlArea, "Largest errors"), self._on_worst_changed
+        most = LIMITS["predictions per model"]
+        gui.spin(box, self, "worst", 1, most, label="Worst rows", callback=changed, controlWidth=90)
+        gui.checkBox(box, self, "select_worst", "Select them", callback=changed)
+        gui.checkBox(box, self, "leave_out", "Leave them out", callback=changed)
+        self.selector = Selection(self, "Drag over a plot to send rows.", self._clear_selection)
 
-    def evaluator(self) -> Callable[[Focus, Progress], Regression]:
-        return evaluate_regression
+        self.fit, self.errors, self.largest = FitPlot(), ErrorPlot(), WorstPanel()
+        self.panel = FormulaPanel()
+        self.tabs = Tabs(
+            {"Formula": self.panel, "Errors": self.errors, "Largest errors": self.largest}
+        )
+        for plot in self.fit, self.errors:
+            plot.brushed.connect(self._on_brushed)
+        self.finish_layout(self.fit, self.tabs, Order.TABLE_FIRST, (4, 5))
+
+    def evaluator(self) -> Callable[[Focus, Progress], Residuals]:
+        previous, results = self.evaluation, self.results
+        asked = Inspection(
+            self.against, self.worst, self.select_worst, self.leave_out, self.selection
+        )
+
+        def evaluate(focus: Focus, progress: Progress) -> Residuals:
+            if previous is None:
+                regression = evaluate_regression(focus, progress)
+            else:
+                regression = Regression(focus, previous.sheet, previous.scoring)
+            column = partial(read_column, linked_data(results), focus.predictions.sample.rows)
+            return inspect(regression, asked, column, progress)
+
+        return evaluate
 
     def present(self) -> None:
-        metric = METRICS[self._metric_name()]
-        self.definition.setText(f"{metric.name}: {metric.formula}\n\n{metric.meaning}")
-        self.plot.set_scores(self.evaluation and self.evaluation.sheet, metric)
+        residuals = self.evaluation
+        for view in self.fit, self.errors, self.largest:
+            view.set_residuals(residuals)
+        if residuals is None:
+            self.columns.offer([])
+            self.selector.forget()
+            return
+        names = plottable_columns(linked_data(self.results))
+        self.columns.offer(
+            [("Predicted value", ""), *((name, name) for name in names)], self.against
+        )
+        self.selector.send(residuals.selected, bool(self.selection or self.select_worst))
 
-    def _metric_name(self) -> str:
-        return self.plotted_metric if self.plotted_metric in METRICS else RMSE.name
+    def lazy_outputs(self) -> list[Output]:
+        return [self.Outputs.fold_scores]
 
-    def _plot_metric(self, name: str) -> None:
-        self.plotted_metric = name
-        self.present()
+    def tables(self) -> dict[str, Recipe]:
+        return super().tables() | self.evaluation.tables()
+
+    def shown_sheet(self) -> ScoreSheet:
+        return self.evaluation.without or self.evaluation.sheet
+
+    def on_score_picked(self) -> None:
+        self.tabs.open(self.panel)
+
+    def report_figures(self) -> str:
+        pictures = "".join(map(report.picture_html, (self.fit, self.errors)))
+        residuals = self.evaluation
+        words = residuals.describe_worst(), residuals.describe_leaving_out()
+        return pictures + report.paragraphs_html(words)
+
+    def _plot_against(self, name: str) -> None:
+        self.against = name
+        self.tabs.open(self.errors)
+        self.refresh()
+
+    def _on_worst_changed(self) -> None:
+        self.tabs.open(self.largest)
+        self.refresh()
+
+    def _on_brushed(self, box: Box | None, adds: bool) -> None:
+        self.select_worst = self.select_worst and adds
+        self.selection = [*(self.selection if adds else ()), *([box] if box else ())]
+        self.refresh()
+
+    def _clear_selection(self) -> None:
+        self._on_brushed(None, adds=False)

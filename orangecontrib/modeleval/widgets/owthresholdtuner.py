@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from AnyQt.QtCore import QSize
 from Orange.data import Table
 from Orange.evaluation import Results
 from Orange.widgets.settings import Setting
@@ -16,13 +15,14 @@ from ..core import text
 from ..core.basics import Progress
 from ..core.decisions import Rule
 from ..core.focus import Focus
+from ..core.matrix import Matrix
 from ..core.tuning import Sweeps, Tuning, tune
 from ..views import report
 from ..views.matrix import MatrixView
+from ..views.page import Order
 from ..views.rule_controls import RuleControls
 from ..views.threshold_plot import ThresholdPlot
 from .base import ResultsWidget
-from .chooser import Chooser
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,6 @@ class OWThresholdTuner(ResultsWidget):
         results = Output("Evaluation Results", Results, default=True)
         scores = Output("Scores", Table)
 
-    model_name: str = Setting("", schema_only=True)
     positive_class: str = Setting("", schema_only=True)
     objective: str = Setting(Rule.objective, schema_only=True)
     threshold: float = Setting(Rule.threshold, schema_only=True)
@@ -53,13 +52,12 @@ class OWThresholdTuner(ResultsWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.chooser = Chooser(self)
         self.rule_controls = RuleControls(self.controlArea, self.rule)
         self.rule_controls.changed.connect(self.set_rule)
         self.plot, self.matrix = ThresholdPlot(), MatrixView(selectable=False)
         self.plot.dragged.connect(self._on_dragged)
         self.plot.released.connect(self._on_released)
-        self.finish_layout(self.plot, self.matrix, beside=False)
+        self.finish_layout(self.plot, self.matrix, Order.FIGURE_FIRST, (3, 2))
 
     @property
     def rule(self) -> Rule:
@@ -108,16 +106,12 @@ class OWThresholdTuner(ResultsWidget):
         self.threshold = tuning.threshold
         self.rule_controls.show_rule(self.rule)
         self.plot.move_line(tuning.threshold)
-        self.matrix.set_matrix(
-            _matrix_title(tuning), np.reshape(tuning.counts.cells, (2, 2)), tuning.focus.sides, 0
-        )
+        matrix = Matrix(np.reshape(tuning.counts.cells, (2, 2)), tuning.focus.sides, 0)
+        self.matrix.set_matrix(_matrix_title(tuning), matrix)
 
     def report_figures(self) -> str:
         matrix = report.matrix_html(_matrix_title(self.evaluation), self.matrix.cells)
         return report.picture_html(self.plot) + matrix
-
-    def sizeHint(self) -> QSize:
-        return QSize(1100, 700)
 
 
 def _matrix_title(tuning: Tuning) -> str:

@@ -1,0 +1,133 @@
+"""How often the 95% intervals hold the true score, over many simulated test sets."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from orangecontrib.modeleval.core.averages import AVERAGES, Averager
+from orangecontrib.modeleval.core.costs import Prices, cost_estimates, two_class_costs
+from orangecontrib.modeleval.core.labels import LABEL_METRICS, label_estimates
+from orangecontrib.modeleval.core.matrix import binary_counts
+from orangecontrib.modeleval.core.metric import Estimates
+from orangecontrib.modeleval.core.sample import Sample
+from orangecontrib.modeleval.core.target import Target
+
+from .timing import heading, row
+
+SIZES = 200, 1000, 5000
+POPULATION = 2_000_000
+GOAL = 0.92, 0.98
+REPEATS = 3
+TOTALS = "TP", "FN", "FP", "TN", "Total cost"  # these grow with the test set
+
+#: Some rows' actual values and predictions.
+Rows = tuple[np.ndarray, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    draw: Callable[[np.random.Generator, int], Rows]
+    score: Callable[[np.ndarray, np.ndarray, Sample], Estimates]
+    weighted: bool = False
+
+
+def errors(kind: str, rng: np.random.Generator, size: int) -> Rows:
+    actual = rng.lognormal(3, 0.5, size) if kind == "proportional" else rng.normal(50, 8, size)
+    draw = {
+        "normal": lambda: rng.normal(0.5, 4, size),
+        "Laplace": lambda: rng.laplace(0, 3, size),
+        "Student's t(5)": lambda: 3 * rng.standard_t(5, size),
+        "skewed": lambda: 4 * rng.exponential(1, size) - 4,
+        "proportional": lambda: actual * rng.normal(0, 0.2, size),
+    }
+    return actual, actual - draw[kind]()
+
+
+def labels(shares: list[float], recalls: list[float], rng: np.random.Generator, size: int) -> Rows:
+    actual = rng.choice(len(shares), size, p=shares)
+    other = (actual + rng.integers(1, len(shares), size)) % len(shares)
+    return actual, np.where(rng.random(size) < np.take(recalls, actual), actual, other)
+
+
+def regression(actual: np.ndarray, predicted: np.ndarray, sample: Sample) -> Estimates:
+    return Target(actual, sample)(predicted)
+
+
+def two_classes(actual: np.ndarray, predicted: np.ndarray, sample: Sample) -> Estimates:
+    counts = binary_counts(actual == 0, predicted == 0, sample)
+    return label_estimates((*LABEL_METRICS, *two_class_costs(0, 5, 1, 0)), counts, "")
+
+
+def classes(size: int, actual: np.ndarray, predicted: np.ndarray, sample: Sample) -> Estimates:
+    averager = Averager(actual, sample, list(map(str, range(size))))
+    found = cost_estimates(Prices({(0, 1): 5}, size), actual, predicted, sample)
+    for average, estimates in zip(
+        AVERAGES, averager.estimates(predicted, list(AVERAGES)), strict=True
+    ):
+        found |= {f"{name} ({average})": e for name, e in estimates.items() if e.defined}
+    return found
+
+
+def cases() -> Iterator[Case]:
+    for kind in "normal", "Laplace", "Student's t(5)", "skewed", "proportional":
+        yield Case(f"Regression, {kind} errors", partial(errors, kind), regression)
+    yield Case("Regression, weights", partial(errors, "normal"), regression, weighted=True)
+    for name, share, recalls, weighted in (
+        ("balanced", 0.5, [0.8, 0.8], False),
+        ("30% positive", 0.3, [0.5, 0.9], False),
+        ("5% positive", 0.05, [0.7, 0.95], False),
+        ("96% right", 0.5, [0.96, 0.96], False),
+        ("weights", 0.3, [0.7, 0.8], True),
+    ):
+        draw = partial(labels, [share, 1 - share], recalls)
+        yield Case(f"Two classes, {name}", draw, two_classes, weighted)
+    for name, shares, recalls in (
+        ("3 classes, balanced", [1 / 3] * 3, [0.95, 0.85, 0.85]),
+        ("5 classes, the rarest 5%", [0.5, 0.25, 0.12, 0.08, 0.05], [0.9, 0.8, 0.7, 0.6, 0.6]),
+        ("20 classes, balanced", [0.05] * 20, [0.7] * 20),
+    ):
+        yield Case(name, partial(labels, shares, recalls), partial(classes, len(shares)))
+
+
+def trial(
+    case: Case, rng: np.random.Generator, size: int, repeats: int = 1
+) -> dict[str, np.ndarray]:
+    """Each score's value and bounds; totals are given per row."""
+    actual, predicted = case.draw(rng, size)
+    weights = rng.uniform(0.2, 3, size) if case.weighted else None
+    rows = np.tile(np.arange(size), repeats)
+    sample = Sample(rows, None if weights is None else weights[rows])
+    total = len(rows) if weights is None else weights[rows].sum()
+    found = case.score(actual[rows], predicted[rows], sample)
+    return {
+        name: np.array([e.value, e.low, e.high]) / (total if name in TOTALS else 1)
+        for name, e in found.items()
+    }
+
+
+def run(trials: int, seed: int) -> None:
+    sizes = (f"{size:,} rows" for size in SIZES)
+    heading("Test sets", *sizes, f"Width with rows {REPEATS} times", "Outside 92% to 98%")
+    for case in cases():
+        rng = np.random.default_rng(seed)
+        truth = {name: found[0] for name, found in trial(case, rng, POPULATION).items()}
+        ranges, outside = [], []
+        for size in SIZES:
+            drawn = [trial(case, rng, size) for _ in range(trials)]
+            covered = {}
+            for name in truth:
+                value, low, high = np.array([t[name] for t in drawn if name in t]).T
+                true = np.median(value) if name == "Max error" else truth[name]
+                covered[name] = np.mean(((low <= true) & (true <= high))[~np.isnan(value)])
+            ranges.append(f"{min(covered.values()):.1%} to {max(covered.values()):.1%}")
+            outside += [
+                f"{n} {c:.1%} at {size:,}"
+                for n, c in covered.items()
+                if not GOAL[0] <= c <= GOAL[1]
+            ]
+        once, often = (trial(case, np.random.default_rng(seed), SIZES[0], n) for n in (1, REPEATS))
+        widths = [np.ptp(often[name][1:]) / np.ptp(once[name][1:]) for name in once]
+        row(case.name, *ranges, f"at least {np.nanmin(widths):.2f}x", "; ".join(outside) or "none")

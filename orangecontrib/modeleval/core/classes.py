@@ -1,0 +1,44 @@
+"""Label scores class by class, each against the rest, and their three averages."""
+
+from dataclasses import dataclass, replace
+
+from .averages import AVERAGES, Averager, describe_average
+from .basics import Ints
+from .counts import Counts
+from .labels import LABEL_METRICS, label_estimates
+from .matrix import class_counts
+from .metric import Estimates
+from .predictions import BASELINE, Predictions
+from .sheet import ScoreRow, ScoreSheet
+
+
+@dataclass(frozen=True, eq=False)
+class ClassScores:
+    """One model's. A class is scored when it is asked for, since there can be 2,000."""
+
+    classes: tuple[str, ...]
+    counts: Counts
+    averages: dict[str, Estimates]
+
+    @classmethod
+    def of(cls, predictions: Predictions, labels: Ints) -> "ClassScores":
+        actual, sample, classes = predictions.actual, predictions.sample, predictions.classes
+        averaged = Averager(actual, sample, classes).estimates(labels, list(AVERAGES))
+        counts = class_counts(actual, labels, len(classes), sample)
+        return cls(classes, counts, dict(zip(AVERAGES, averaged, strict=True)))
+
+    def of_class(self, place: int) -> Estimates:
+        return label_estimates(LABEL_METRICS, self.counts.at(place), self.classes[place])
+
+
+def class_sheet(predictions: Predictions, sheet: ScoreSheet) -> ScoreSheet:
+    """For each model and the baseline, a row per class; over two classes, also per average."""
+    rows = []
+    scored = [(model.name, model.position, model.values) for model in predictions.models]
+    for name, position, labels in [*scored, (BASELINE, None, predictions.majority_labels())]:
+        scores = ClassScores.of(predictions, labels)
+        parts = [(label, scores.of_class(place)) for place, label in enumerate(scores.classes)]
+        if len(parts) > 2:
+            parts += [(describe_average(kind), found) for kind, found in scores.averages.items()]
+        rows += [ScoreRow(name, position, found, class_label=label) for label, found in parts]
+    return replace(sheet, metrics=LABEL_METRICS, rows=tuple(rows), class_label="")

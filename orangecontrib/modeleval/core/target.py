@@ -1,0 +1,108 @@
+"""Adding up a regression's errors, in one pass over cache-sized blocks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from . import errors
+from .basics import Floats
+from .errors import REGRESSION_METRICS, ErrorSums
+from .intervals import Studentised
+from .metric import Estimates, Metric, estimate_all
+from .sample import Sample, add_up
+from .sizes import Sizes
+
+_ERROR_SUMS = "signed", "squared", "absolute", "relative", "symmetric"
+
+
+def mean_of(values: Floats, weights: Floats | None) -> float:
+    with np.errstate(all="ignore"):
+        return float(values.mean() if weights is None else values @ weights / weights.sum())
+
+
+class Target:
+    """Scores predictions of some actual values. It adds up only what `metrics` need.
+
+    >>> target = Target(np.array([100.0, 200.0]), Sample(np.arange(2)))
+    >>> target(np.array([110.0, 180.0]))["MAPE"].value
+    10.0
+    """
+
+    @np.errstate(all="ignore")
+    def __init__(
+        self,
+        actual: Floats,
+        sample: Sample,
+        intervals: bool = True,
+        metrics: Sequence[Metric] = REGRESSION_METRICS,
+    ) -> None:
+        self._actual, self._sample, self._metrics = actual, sample, metrics
+        self._groups = sample.groups() if intervals else None
+        terms = {term for metric in metrics for term, _ in metric.formula.terms()}
+        self._wanted = [name for name in _ERROR_SUMS if getattr(errors, name) in terms]
+        self._sorts = bool({errors.median, errors.maximum} & terms)
+        self._zeros, self._nonzero_weight = 0, np.nan
+        if errors.relative in terms:
+            nonzero = actual != 0
+            count = int(np.count_nonzero(nonzero))
+            self._zeros = len(actual) - count
+            self._nonzero_weight = count if sample.weights is None else sample.weights @ nonzero
+        self._magnitudes = errors.magnitude in terms
+        # Centring first keeps the precision of a target such as 1e12 + noise.
+        centre = mean_of(actual, sample.weights)
+
+        def shared(block: slice) -> Iterator[Floats]:
+            centred = actual[block] - centre
+            yield centred
+            yield centred * centred
+            if self._magnitudes:
+                yield np.abs(actual[block])
+
+        self._shared = add_up(shared, len(actual), sample.weights, self._groups)
+
+    @np.errstate(all="ignore")
+    def __call__(self, predicted: Floats) -> Estimates:
+        sizes = np.empty(len(predicted)) if self._sorts else None
+        wanted = self._wanted
+
+        def terms(block: slice) -> Iterator[Floats]:
+            """In the order of `_ERROR_SUMS`."""
+            actual = self._actual[block]
+            error = actual - predicted[block]
+            if "signed" in wanted:
+                yield error
+            if "squared" in wanted:
+                yield error * error
+            size = np.abs(error, out=error if sizes is None else sizes[block])
+            if "absolute" in wanted:
+                yield size
+            if "relative" in wanted:
+                relative = size / np.abs(actual)
+                yield np.where(actual == 0, 0, relative) if self._zeros else relative
+            if "symmetric" in wanted:
+                # Predicting 0 for 0 is no error. Of NaN and a number, fmax gives the number.
+                yield np.fmax(size / (np.abs(actual) + np.abs(predicted[block])), 0)
+
+        own = add_up(terms, len(predicted), self._sample.weights, self._groups, total=False)
+        sums, spread = np.concatenate((own, self._shared)), None
+        if self._groups is not None:
+            spread, sums = Studentised(sums, self._named), sums.sum(axis=1)
+        named = self._named(sums)
+        if sizes is not None:
+            named = replace(named, sizes=Sizes.of(sizes, self._sample))
+        return estimate_all(self._metrics, named, spread)
+
+    def _named(self, sums: Floats) -> ErrorSums:
+        own = dict(zip(self._wanted, sums, strict=False))
+        weight, shift, spread, *magnitude = sums[len(own) :]
+        variation = spread - shift * shift / weight
+        return ErrorSums(
+            weight,
+            # Of a constant target only rounding is left, and dividing by that gives nonsense.
+            variation=variation * (variation > 1e-10 * spread),
+            magnitude=magnitude[0] if magnitude else np.nan,
+            zeros=self._zeros,
+            nonzero_weight=self._nonzero_weight,
+            **own,
+        )

@@ -1,0 +1,145 @@
+"""The widgets' figures for scripts and notebooks, from `Results` or from plain arrays.
+
+>>> scores = confusion_scores(["ill", "ill", "well"], ["ill", "well", "well"], positive_class="ill")
+>>> scores["Recall"].value
+0.5
+>>> print(scores.explain("Recall").equation)
+Recall = TP / (TP + FN) = 1 / (1 + 1) = 0.500
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from numpy.typing import ArrayLike
+from Orange.data import Table
+from Orange.evaluation import Results
+
+from .bridge.arrays import Predicted, class_name, results_from_arrays
+from .bridge.reading import Needs, read_results
+from .bridge.tables import orange_table, scores_table
+from .core.basics import InputError
+from .core.confusion import Confusion, evaluate_confusion
+from .core.errors import REGRESSION_METRICS
+from .core.focus import Focus
+from .core.metric import Estimate
+from .core.regression import Regression, evaluate_regression
+from .core.sheet import ScoreRow
+from .core.tabulate import scores_text
+from .core.working import Working
+
+__all__ = ["Estimate", "InputError", "Scores", "confusion_scores", "regression_scores"]
+
+
+class Scores:
+    """`scores["RMSE"]` is one model's `Estimate`, and `scores["Tree", "RMSE"]` that of any."""
+
+    def __init__(self, evaluation: Regression | Confusion) -> None:
+        self._evaluation, self._sheet = evaluation, evaluation.sheet
+        self.models = [row.model for row in self._sheet.rows]
+        self.metrics = [metric.name for metric in self._sheet.metrics]
+        self.warnings = list(self._sheet.verdicts)
+
+    def __getitem__(self, key: str | tuple[str, str]) -> Estimate:
+        model, metric = ("", key) if isinstance(key, str) else key
+        return self._row(model).estimates[_known(metric, self.metrics, "score")]
+
+    def explain(self, metric: str, model: str = "") -> Working:
+        """What the formula panel shows. Print it."""
+        place = self.metrics.index(_known(metric, self.metrics, "score"))
+        return Working.of(self._sheet, self._row(model), self._sheet.metrics[place])
+
+    def table(self, output: str = "Scores") -> Table:
+        """The table that the widget sends under this name."""
+        others = self._evaluation.tables()
+        if _known(output, ["Scores", *others], "table") == "Scores":
+            return scores_table(self._sheet)
+        return orange_table(others[output].make())
+
+    def __repr__(self) -> str:
+        return scores_text(self._sheet)
+
+    def _row(self, model: str) -> ScoreRow:
+        model = model or self._evaluation.focus.model.name
+        return self._sheet.rows[self.models.index(_known(model, self.models, "model"))]
+
+
+def regression_scores(
+    actual: Results | ArrayLike,
+    predicted: Predicted | None = None,
+    *,
+    weights: ArrayLike | None = None,
+    folds: ArrayLike | None = None,
+    use_weights: bool = True,
+    model_name: str = "",
+    metrics: Iterable[str] | None = None,
+    intervals: bool = True,
+) -> Scores:
+    """What Regression Metrics gives. Naming `metrics`, or leaving out `intervals`, saves time."""
+    results = _results(actual, predicted, weights, folds, Needs.NUMBERS)
+    known = {metric.name: metric for metric in REGRESSION_METRICS}
+    names = known if metrics is None else [metrics] if isinstance(metrics, str) else metrics
+    chosen = [known[_known(name, list(known), "score")] for name in dict.fromkeys(names)]
+    if not chosen:
+        raise InputError("Name at least one score, or leave `metrics` out.")
+    focus = _focus(results, Needs.NUMBERS, use_weights, model_name, "")
+    return Scores(evaluate_regression(focus, metrics=chosen, intervals=intervals))
+
+
+def confusion_scores(
+    actual: Results | ArrayLike,
+    predicted: Predicted | None = None,
+    *,
+    weights: ArrayLike | None = None,
+    folds: ArrayLike | None = None,
+    use_weights: bool = True,
+    model_name: str = "",
+    positive_class: Any = "",
+    average: str = "macro",
+    costs: Mapping[tuple[Any, Any], float] | None = None,
+    intervals: bool = True,
+) -> Scores:
+    """What Confusion Scores gives. `costs` maps (actual class, predicted class) to a price."""
+    results = _results(actual, predicted, weights, folds, Needs.LABELS)
+    focus = _focus(results, Needs.LABELS, use_weights, model_name, positive_class)
+    classes = focus.predictions.classes
+    prices = [
+        [*(_class(label, classes) for label in cell), price]
+        for cell, price in (costs or {}).items()
+    ]
+    return Scores(evaluate_confusion(focus, average=average, costs=prices, intervals=intervals))
+
+
+def _results(
+    actual: Any, predicted: Predicted | None, weights: Any, folds: Any, needs: Needs
+) -> Results:
+    if not isinstance(actual, Results):
+        if predicted is None:
+            raise InputError("Give Results, or the actual values and the predicted ones.")
+        return results_from_arrays(actual, predicted, weights, folds, needs is Needs.LABELS)
+    if not (predicted is weights is folds is None):
+        raise InputError("Results hold their own predictions, weights and folds. Leave those out.")
+    return actual
+
+
+def _focus(results: Results, needs: Needs, use_weights: bool, model: str, positive: Any) -> Focus:
+    """Where a widget would fall back to a default, a script gets an error."""
+    predictions = read_results(results, needs, use_weights)
+    if model:
+        _known(model, [scored.name for scored in predictions.models], "model")
+    return Focus.of(
+        predictions, model, "" if positive == "" else _class(positive, predictions.classes)
+    )
+
+
+def _class(label: Any, classes: Sequence[str]) -> str:
+    """True, 1 and 1.0 are the same label, as they are in Python."""
+    name = class_name(label)
+    twin = {"1": "True", "0": "False", "True": "1", "False": "0"}.get(name)
+    alike = not isinstance(label, str) and name not in classes and twin in classes
+    return _known(twin if twin and alike else name, classes, "class")
+
+
+def _known(name: str, known: Sequence[str], what: str) -> str:
+    if name not in known:
+        raise InputError(f"There is no {what} {name!r}. Choose from: {', '.join(known[:20])}.")
+    return name

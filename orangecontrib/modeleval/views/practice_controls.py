@@ -1,0 +1,89 @@
+"""The controls for practising on four counts."""
+
+import random
+from dataclasses import dataclass, replace
+
+from AnyQt.QtCore import QObject, QSignalBlocker, Qt, Signal
+from AnyQt.QtWidgets import QCheckBox, QFormLayout, QPushButton, QSpinBox, QWidget
+from Orange.widgets import gui
+
+from ..core.practice import STORIES, story_named
+from ..core.predictions import LIMITS
+from .controls import NameCombo
+from .matrix_cells import CELL_WORDS
+
+_MOST_SEED = 9999
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A seed of 0 means that the counts were typed."""
+
+    counts: list[int]
+    story: str
+    seed: int
+    hidden: bool
+
+
+class PracticeControls(QObject):
+    """`changed` gives the new exercise after the user's doing only."""
+
+    changed = Signal(object)
+
+    def __init__(self, area: QWidget, exercise: Exercise) -> None:
+        super().__init__(area)
+        form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow)
+        self.box = gui.widgetBox(area, "Practice", orientation=form)
+        self.counts = [_whole_number(LIMITS["predictions per model"]) for _ in CELL_WORDS]
+        self.story, self.seed = NameCombo(), _whole_number(_MOST_SEED)
+        self.random = QPushButton("Random", autoDefault=False)
+        self.hidden = QCheckBox("Hide the scores")
+        self.seed.setSpecialValueText("none")
+        self.seed.setToolTip("The same example and seed give the same counts on every computer.")
+        self.hidden.setToolTip("Work the scores out by hand, then check them.")
+
+        form.addRow(self.story)
+        for place, (name, (words, _)) in enumerate(CELL_WORDS.items()):
+            form.addRow(f"{words.capitalize()} ({name})", self.counts[place])
+            self.counts[place].valueChanged.connect(self._type)
+        form.addRow(self.random)
+        form.addRow("Seed", self.seed)
+        form.addRow(self.hidden)
+        self.story.picked.connect(lambda story: self._draw(story, self._exercise.seed or 1))
+        self.seed.valueChanged.connect(lambda seed: self._draw(self._exercise.story, seed))
+        self.random.clicked.connect(self._draw_another)
+        self.hidden.clicked.connect(
+            lambda hidden: self._edit(replace(self._exercise, hidden=hidden))
+        )
+        self._show(exercise)
+
+    def _show(self, exercise: Exercise) -> None:
+        self._exercise = exercise
+        self.story.offer([(story.label, name) for name, story in STORIES.items()], exercise.story)
+        self.hidden.setChecked(exercise.hidden)
+        numbers = [*zip(self.counts, exercise.counts, strict=False), (self.seed, exercise.seed)]
+        for box, number in numbers:
+            with QSignalBlocker(box):
+                box.setValue(int(min(box.maximum(), number)))
+
+    def _type(self) -> None:
+        counts = [box.value() for box in self.counts]
+        self._edit(replace(self._exercise, counts=counts, seed=0))
+
+    def _draw(self, story: str, seed: int) -> None:
+        counts = story_named(story).draw(seed) if seed else self._exercise.counts
+        self._edit(replace(self._exercise, counts=counts, story=story, seed=seed))
+
+    def _draw_another(self) -> None:
+        seed = (self._exercise.seed + random.randrange(_MOST_SEED - 1)) % _MOST_SEED + 1
+        self._draw(self._exercise.story, seed)
+
+    def _edit(self, exercise: Exercise) -> None:
+        self._show(exercise)
+        self.changed.emit(exercise)
+
+
+def _whole_number(most: int) -> QSpinBox:
+    box = QSpinBox(maximum=most, keyboardTracking=False, alignment=Qt.AlignRight)
+    box.setFixedWidth(6 * box.fontMetrics().height())
+    return box

@@ -1,0 +1,158 @@
+"""The plain look that all tables share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from AnyQt.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, Signal
+from AnyQt.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPalette
+from AnyQt.QtWidgets import QFrame, QHeaderView, QTableView, QWidget
+
+from . import style
+
+PAD = 6  # beside a heading, and beside the cells that line up under it
+SMALL = 0.86
+_WRAPPED = Qt.AlignHCenter | Qt.AlignBottom | Qt.TextWordWrap
+
+
+class FlatHeader(QHeaderView):
+    """Bold, shortened to fit, and on the table's own background in any style and palette."""
+
+    def __init__(self, orientation: Qt.Orientation, parent: QWidget, ruled: bool = True) -> None:
+        super().__init__(orientation, parent)
+        self._ruled = ruled
+        self.tight: Literal["", "wrapped", "upright"] = ""
+        self._bold = style.scaled(parent.font(), bold=True)
+        self.setSectionResizeMode(QHeaderView.Fixed)
+
+    def fit_names(self, names: Sequence[str], width: int, tallest: int) -> int:
+        """Wrap names that are wider than their columns, or else turn them. Gives the height."""
+        metrics, room = QFontMetrics(self._bold), QRect(0, 0, width - 2, 0)
+        sizes = [metrics.boundingRect(room, _WRAPPED, name).size() for name in names]
+        if all(s.width() <= room.width() and s.height() < 3 * metrics.height() for s in sizes):
+            self.tight, height = "wrapped", max(size.height() for size in sizes)
+        else:
+            self.tight, height = "upright", min(max(map(metrics.horizontalAdvance, names)), tallest)
+        self.setFixedHeight(height + PAD + 2)
+        return self.height()
+
+    def _heading(self, section: int, role: int = Qt.DisplayRole) -> object:
+        return self.model().headerData(section, self.orientation(), role)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        # The style paints whatever is past the last section grey.
+        rest, end = self.viewport().rect(), self.length() - self.offset()
+        (rest.setLeft if self.orientation() == Qt.Horizontal else rest.setTop)(end)
+        if rest.isValid():
+            QPainter(self.viewport()).fillRect(rest, self.parentWidget().palette().base())
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        palette = self.parentWidget().palette()
+        painter.fillRect(rect, palette.color(QPalette.Base))
+        if self._ruled:
+            painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), style.muted(palette, 0.5))
+        painter.setFont(self._bold)
+        painter.setPen(palette.color(QPalette.Text))
+        inner, metrics = rect.adjusted(PAD, 0, -PAD, 0), painter.fontMetrics()
+        lines = str(self._heading(section)).split("\n")
+        if self.tight == "wrapped":
+            painter.drawText(rect.adjusted(1, 0, -1, -3), _WRAPPED, lines[0])
+            return
+        if self.tight == "upright":
+            painter.translate(rect.bottomLeft())
+            painter.rotate(-90)
+            name = metrics.elidedText(lines[0], Qt.ElideMiddle, rect.height() - PAD)
+            painter.drawText(QRect(3, 0, rect.height(), rect.width()), Qt.AlignVCenter, name)
+            return
+        text = "\n".join(metrics.elidedText(x, Qt.ElideMiddle, inner.width()) for x in lines)
+        painter.drawText(
+            inner, self._heading(section, Qt.TextAlignmentRole) | Qt.AlignVCenter, text
+        )
+
+    def sectionSizeFromContents(self, section: int) -> QSize:
+        size = QFontMetrics(self._bold).size(0, str(self._heading(section)))
+        return size + QSize(2 * PAD + 2, PAD + 2)
+
+
+class FlatGrid(QTableView):
+    """Cells with a flat heading above and beside them."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent, frameShape=QFrame.NoFrame, showGrid=False)
+        self.setHorizontalHeader(FlatHeader(Qt.Horizontal, self, ruled=False))
+        self.setVerticalHeader(FlatHeader(Qt.Vertical, self, ruled=False))
+        self.setCornerButtonEnabled(False)
+        for corner in self.findChildren(QWidget, options=Qt.FindDirectChildrenOnly):
+            if corner.inherits("QAbstractButton"):
+                corner.setMaximumSize(0, 0)  # the style would paint it as a grey button
+
+
+class FlatTable(QTableView):
+    """Rows of two lines, the second small. `pointed` gives the mouse's row and column, or -1."""
+
+    pointed = Signal(int, int)
+
+    def __init__(self) -> None:
+        super().__init__(frameShape=QFrame.NoFrame, showGrid=False, tabKeyNavigation=False)
+        self.setHorizontalHeader(FlatHeader(Qt.Horizontal, self))
+        self.horizontalHeader().setSectionsClickable(True)
+        self.verticalHeader().hide()
+        self.setSelectionMode(QTableView.NoSelection)
+        self._small, self._bold = (
+            style.scaled(self.font(), SMALL),
+            style.scaled(self.font(), 1, True),
+        )
+        self._small_metrics, self._bold_metrics = map(QFontMetrics, (self._small, self._bold))
+        self.small_height = self._small_metrics.height()
+        height = self.fontMetrics().height() + self.small_height + 7
+        self.verticalHeader().setDefaultSectionSize(height)
+        self._pointer = _Pointer(self)
+        for area in self.viewport(), self.horizontalHeader().viewport():
+            area.setMouseTracking(True)
+            area.installEventFilter(self._pointer)
+
+    def width_of(self, lines: Iterable[tuple[str, str]], heading: str) -> int:
+        """Of a column, with room for any value to be bold."""
+        main, minor = self._bold_metrics.horizontalAdvance, self._small_metrics.horizontalAdvance
+        widths = (max(main(first), minor(second)) for first, second in lines)
+        return max(*widths, *map(main, heading.split("\n"))) + 2 * PAD + 2
+
+    def write_name(self, painter: QPainter, rect: QRect, name: str, under: str, bold: bool) -> None:
+        rect = rect.adjusted(PAD, 3, -PAD, -3)
+        upper = rect.adjusted(0, 0, 0, -self.small_height * bool(under))
+        painter.setFont(self._bold if bold else self.font())
+        name = painter.fontMetrics().elidedText(name, Qt.ElideMiddle, rect.width())
+        self._write(painter, upper, rect, Qt.AlignLeft, name, under)
+
+    def write_score(
+        self, painter: QPainter, rect: QRect, value: str, under: str, best: bool = False
+    ) -> None:
+        rect = rect.adjusted(PAD, 3, -PAD, -3)
+        font = QFont(self._bold if best else self.font())
+        font.setUnderline(best)
+        painter.setFont(font)
+        upper = rect.adjusted(0, 0, 0, -self.small_height)
+        self._write(painter, upper, rect, Qt.AlignRight, value, under)
+
+    def _write(
+        self, painter: QPainter, upper: QRect, rect: QRect, side: Qt.Alignment, *lines: str
+    ) -> None:
+        painter.setPen(self.palette().color(QPalette.Text))
+        painter.drawText(upper, side | Qt.AlignVCenter, lines[0])
+        painter.setFont(self._small)
+        painter.setPen(style.muted(self.palette()))
+        lower = QRect(upper.bottomLeft() + QPoint(0, 2), rect.bottomRight() + QPoint(0, 1))
+        painter.drawText(lower, side | Qt.AlignVCenter, lines[1])
+
+
+class _Pointer(QObject):
+    """Follows the mouse over a table's cells and headings."""
+
+    def eventFilter(self, area: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.MouseMove:
+            table, point = self.parent(), event.pos()
+            row = table.rowAt(point.y()) if area is table.viewport() else -1
+            table.pointed.emit(row, table.columnAt(point.x()))
+        elif event.type() == QEvent.Leave:
+            self.parent().pointed.emit(-1, -1)
+        return False

@@ -1,0 +1,112 @@
+"""The wiring of the score table: its controls, its settings, and the score that is explained."""
+
+from AnyQt.QtCore import QLocale
+from AnyQt.QtWidgets import QApplication, QMenu, QPushButton, QToolTip
+from Orange.widgets import gui
+from Orange.widgets.widget import OWWidget
+
+from ..core.metric import Metric
+from ..core.sheet import ScoreRow, ScoreSheet
+from ..core.wording import DETAILS
+from ..views.controls import NameCombo
+from ..views.formula_panel import FormulaPanel
+from ..views.score_board import ScoreBoard, TableView
+
+
+class TableWiring:
+    """Keeps a widget's `all_scores`, `detail`, `sorting` and `plotted_metric`."""
+
+    def __init__(self, widget: OWWidget, board: ScoreBoard, panel: FormulaPanel | None) -> None:
+        self._widget, self._board, self._panel = widget, board, panel
+        self._explained: tuple[str, str] | None = None  # a row's model and subset
+        self.box = box = gui.vBox(widget.controlArea, "Table")
+        gui.checkBox(box, widget, "all_scores", "Show all scores", callback=widget.show_scores)
+        self.details = NameCombo()
+        self.details.setToolTip("What stands under each score.")
+        self.details.picked.connect(self._pick_detail)
+        self.copy_button = QPushButton("Copy for a spreadsheet", autoDefault=False)
+        self.copy_button.clicked.connect(self._offer_copies)
+        for control in self.details, self.copy_button:
+            box.layout().addWidget(control)
+        self.connect(board)
+
+    def connect(self, board: ScoreBoard) -> None:
+        board.picked.connect(self._pick)
+        board.sort_asked.connect(self._sort)
+        board.copy_asked.connect(self.copy)
+
+    def view(self, sheet: ScoreSheet, focused: str) -> TableView:
+        widget = self._widget
+        by, worst_first = widget.sorting
+        detail = widget.detail if widget.detail in sheet.details else sheet.details[0]
+        return TableView(sheet, sheet.shown(widget.all_scores), detail, (by, worst_first), focused)
+
+    def selected(self, view: TableView) -> tuple[ScoreRow, Metric]:
+        rows = {(row.model, row.subset): row for row in view.sheet.rows}
+        focused = next(row for row in view.sheet.rows if row.model == view.focused)
+        row = rows.get(self._explained or ("", ""), focused)
+        if row.position is not None and row.model != view.focused:
+            row = focused
+        return row, view.sheet.metric(self._widget.plotted_metric) or view.sheet.essential[0]
+
+    def explain(self) -> None:
+        """Mark the selected score, and show its working."""
+        view = self._board.view
+        self.copy_button.setEnabled(view is not None)
+        if view is None:
+            self.details.offer([])
+            self._explained = None
+            if self._panel:
+                self._panel.clear()
+            return
+        self.details.offer([(DETAILS[name], name) for name in view.sheet.details], view.detail)
+        row, metric = self.selected(view)
+        self._board.select(row, metric)
+        if self._panel:
+            self._panel.set_score(view.sheet, self._board.rows, row, metric)
+
+    def copy(self, name: str = "Scores") -> None:
+        """With the decimal mark that the user's spreadsheet expects."""
+        columns = self._widget.tables()[name].make()
+        QApplication.clipboard().setText(columns.for_spreadsheet(QLocale.system().decimalPoint()))
+        corner = self.copy_button.mapToGlobal(self.copy_button.rect().bottomLeft())
+        QToolTip.showText(corner, f"{name} copied. Paste into a spreadsheet.", self.copy_button)
+
+    def _offer_copies(self) -> None:
+        names = list(self._widget.tables())
+        if len(names) == 1:
+            self.copy()
+            return
+        menu = QMenu(self.copy_button)
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.triggered.connect(lambda action: self.copy(action.data()))
+        for name in names:
+            menu.addAction(name).setData(name)
+        menu.popup(self.copy_button.mapToGlobal(self.copy_button.rect().bottomLeft()))
+
+    def _pick(self, row: ScoreRow, metric: Metric | None) -> None:
+        widget, view = self._widget, self._board.view
+        if view is None or not any(estimate.defined for estimate in row.estimates.values()):
+            return
+        self._explained = row.model, row.subset
+        if metric:
+            widget.plotted_metric = metric.name
+            widget.on_score_picked()
+        if row.position is not None and row.model != view.focused:
+            widget.chooser.pick_model(row.model)
+        else:
+            self.explain()
+
+    def _sort(self, metric: Metric | None) -> None:
+        """Best first, then worst first, then as they came."""
+        name, widget = metric.name if metric else "", self._widget
+        turns = [[name, False], [name, True], ["", False]]
+        widget.sorting = turns[
+            turns.index(widget.sorting) + 1 if widget.sorting in turns[:2] else 0
+        ]
+        widget.plotted_metric = name or widget.plotted_metric
+        widget.show_scores()
+
+    def _pick_detail(self, detail: str) -> None:
+        self._widget.detail = detail
+        self._widget.show_scores()
