@@ -4,6 +4,7 @@ import io
 import os
 import subprocess
 import sys
+import threading
 from xml.etree import ElementTree
 
 import pytest
@@ -15,6 +16,7 @@ from pytest import approx
 
 from orangecontrib.modeleval import __main__ as command
 from orangecontrib.modeleval import runner
+from orangecontrib.modeleval.core.scoring import Scoring
 from orangecontrib.modeleval.workflows import HOUSING, TITANIC
 from tests.helpers import COUNTS, cells
 
@@ -131,3 +133,23 @@ def test_with_a_display_the_command_opens_the_canvas(monkeypatch):
     monkeypatch.setattr(subprocess, "call", called.append)
     command.main(["--canvas"])
     assert called[0][1:] == ["-m", "Orange.canvas", "--no-welcome", str(TITANIC)]
+
+
+def test_a_table_that_another_widget_takes_is_built_off_the_gui_thread(driver, monkeypatch):
+    threads, build = [], Scoring.fold_sheet
+
+    def watched(*arguments):
+        threads.append(threading.current_thread())
+        return build(*arguments)
+
+    monkeypatch.setattr(Scoring, "fold_sheet", watched)
+    with runner.opened(HOUSING) as scheme:
+        source = node(scheme, "Regression Metrics")
+        sink = scheme.new_node(runner.registry().widget("Orange.widgets.data.owtable.OWTable"))
+        scheme.new_link(
+            source, source.output_channel("Fold Scores"), sink, sink.input_channel("Data")
+        )
+        runner.settle(scheme)
+        assert len(scheme.widget_for_node(sink).input.table) == 40
+    assert threads
+    assert threading.main_thread() not in threads

@@ -50,10 +50,10 @@ class Scores:
 
     def table(self, output: str = "Scores") -> Table:
         """The table that the widget sends under this name."""
-        others = self._evaluation.tables()
+        others = self._evaluation.tables
         if _known(output, ["Scores", *others], "table") == "Scores":
             return scores_table(self._sheet)
-        return orange_table(others[output].make())
+        return orange_table(others[output].columns)
 
     def __repr__(self) -> str:
         return scores_text(self._sheet)

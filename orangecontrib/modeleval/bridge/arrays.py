@@ -14,6 +14,8 @@ from ..core.predictions import check_limits
 #: One model's predictions, or several by name: a dict, or a data frame with a column for each.
 Predicted: TypeAlias = ArrayLike | Mapping[str, ArrayLike]
 
+_FEW = 20  # labels, which are looked for one by one
+
 
 def class_name(label: Any) -> str:
     """
@@ -81,8 +83,10 @@ def _numbers(column: np.ndarray, what: str) -> Floats:
         raise InputError(f"The {what} must be real numbers.") from None
 
 
-def _coded(columns: list[np.ndarray], what: str = "classes") -> tuple[list[str], list[Floats]]:
+def _coded(columns: list[np.ndarray], what: str = "classes") -> tuple[list[str], list[np.ndarray]]:
     """The labels' names in sorted order, and each column as places among them."""
+    if coded := _coded_quickly(columns):
+        return coded
     distinct = [
         dict.fromkeys(c.tolist()) if c.dtype == object else np.unique(c).tolist() for c in columns
     ]
@@ -102,6 +106,21 @@ def _coded(columns: list[np.ndarray], what: str = "classes") -> tuple[list[str],
         return np.where(column == column, np.searchsorted(ordered, column), np.nan)
 
     return [class_name(label) for label in ordered], [code(column) for column in columns]
+
+
+def _coded_quickly(columns: list[np.ndarray]) -> tuple[list[str], list[np.ndarray]] | None:
+    """Booleans, and labels 0, 1, 2 and so on with none left out, are their own places."""
+    if not len(columns[0]) or any(column.dtype.kind not in "biu" for column in columns):
+        return None
+    least, most = min(int(c.min()) for c in columns), max(int(c.max()) for c in columns)
+    if (
+        least
+        or most > _FEW
+        or not all(any((c == n).any() for c in columns) for n in range(1, most))
+    ):
+        return None
+    kind = bool if columns[0].dtype == bool and most < 2 else int
+    return [str(kind(label)) for label in range(most + 1)], [c.astype(np.int8) for c in columns]
 
 
 def _is_missing(label: Any) -> bool:

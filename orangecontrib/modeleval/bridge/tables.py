@@ -45,7 +45,7 @@ def scores_table(sheet: ScoreSheet) -> Table:
 
 def lazy_table(recipe: Recipe) -> LazyValue[Table]:
     """Orange builds it only for a widget that is connected."""
-    return LazyValue[Table](lambda: orange_table(recipe.make()), length=recipe.length)
+    return LazyValue[Table](lambda: orange_table(recipe.columns), length=recipe.length)
 
 
 def selection_tables(

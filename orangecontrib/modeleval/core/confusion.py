@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -44,7 +44,8 @@ class Confusion:
     prices: Prices
     by_class: ClassScores | None  # of the focused model, over two classes
 
-    def tables(self, measure: str = "counts") -> dict[str, Recipe]:
+    @cached_property
+    def tables(self) -> dict[str, Recipe]:
         predictions, classes = self.focus.predictions, len(self.matrix.classes)
         by_class = (len(predictions.models) + 1) * (classes + len(AVERAGES) * (classes > 2))
         return {
@@ -53,10 +54,12 @@ class Confusion:
                 by_class,
             ),
             **self.scoring.tables(self.sheet),
-            "Matrix": Recipe(
-                partial(matrix_columns, self.matrix, self.focus.model.name, measure), classes
-            ),
+            "Matrix": self.matrix_table("counts"),
         }
+
+    def matrix_table(self, measure: str) -> Recipe:
+        make = partial(matrix_columns, self.matrix, self.focus.model.name, measure)
+        return Recipe(make, len(self.matrix.classes))
 
 
 def evaluate_confusion(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from . import text
 from .basics import Progress, no_progress
@@ -21,6 +21,7 @@ class Regression:
     sheet: ScoreSheet
     scoring: Scoring
 
+    @cached_property
     def tables(self) -> dict[str, Recipe]:
         return self.scoring.tables(self.sheet)
 

@@ -13,8 +13,11 @@ GROUPS = 1000
 PARTS = 10
 MOST_PARTS = 20
 
+#: Per-row values, or a pair of them whose product is meant, which can be summed in one step.
+Addends = Floats | tuple[Floats, Floats]
+
 #: Gives the per-row values of some sums for a block of rows.
-Terms = Callable[[slice], Iterable[Floats]]
+Terms = Callable[[slice], Iterable[Addends]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,14 +131,24 @@ def add_up(
     for start in range(0, size, BLOCK):
         block = slice(start, min(start + BLOCK, size))
         w = None if weights is None else weights[block]
-        weighted = (term if w is None else term * w for term in terms(block))
         sums: list[Numbers]
         if groups is None:
             sums = [block.stop - start if w is None else w.sum()] if total else []
-            sums += [term.sum() for term in weighted]
+            sums += [_summed(term, w) for term in terms(block)]
         else:
             g = groups[block].astype(np.intp)
             sums = [np.bincount(g, w, shape[-1])] if total else []
-            sums += [np.bincount(g, term, shape[-1]) for term in weighted]
+            sums += [np.bincount(g, _weighted(term, w), shape[-1]) for term in terms(block)]
         found = found + np.reshape(sums, shape if sums else (0, *shape[1:]))
     return found
+
+
+def _weighted(term: Addends, weights: Floats | None) -> Floats:
+    values = term[0] * term[1] if isinstance(term, tuple) else term
+    return values if weights is None else values * weights
+
+
+def _summed(term: Addends, weights: Floats | None) -> float:
+    if isinstance(term, tuple) and weights is None:
+        return np.einsum("i,i", *term)
+    return _weighted(term, weights).sum()

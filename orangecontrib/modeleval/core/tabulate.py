@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -44,6 +45,10 @@ class Recipe:
 
     make: Callable[[], Columns]
     length: int
+
+    @cached_property
+    def columns(self) -> Columns:
+        return self.make()
 
 
 def _as_text(words: str) -> str:

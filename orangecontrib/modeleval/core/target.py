@@ -10,7 +10,7 @@ from .basics import Floats
 from .errors import REGRESSION_METRICS, ErrorSums
 from .intervals import Studentised
 from .metric import Estimates, Metric, estimate_all
-from .sample import Sample, add_up
+from .sample import Addends, Sample, add_up
 from .sizes import Sizes
 
 _ERROR_SUMS = "signed", "squared", "absolute", "relative", "symmetric"
@@ -49,13 +49,14 @@ class Target:
             self._zeros = len(actual) - count
             self._nonzero_weight = count if sample.weights is None else sample.weights @ nonzero
         self._magnitudes = errors.magnitude in terms
-        # Centring first keeps the precision of a target such as 1e12 + noise.
-        centre = mean_of(actual, sample.weights)
+        # Centring near the mean keeps the precision of a target such as 1e12 + noise.
+        weighted = sample.weights is not None
+        centre = mean_of(actual if weighted else actual[:: len(actual) // 100 + 1], sample.weights)
 
-        def shared(block: slice) -> Iterator[Floats]:
+        def shared(block: slice) -> Iterator[Addends]:
             centred = actual[block] - centre
             yield centred
-            yield centred * centred
+            yield centred, centred
             if self._magnitudes:
                 yield np.abs(actual[block])
 
@@ -65,15 +66,18 @@ class Target:
     def __call__(self, predicted: Floats) -> Estimates:
         sizes = np.empty(len(predicted)) if self._sorts else None
         wanted = self._wanted
+        needs_size = self._sorts or bool(set(wanted) - {"signed", "squared"})
 
-        def terms(block: slice) -> Iterator[Floats]:
+        def terms(block: slice) -> Iterator[Addends]:
             """In the order of `_ERROR_SUMS`."""
             actual = self._actual[block]
             error = actual - predicted[block]
             if "signed" in wanted:
                 yield error
             if "squared" in wanted:
-                yield error * error
+                yield error, error
+            if not needs_size:
+                return
             size = np.abs(error, out=error if sizes is None else sizes[block])
             if "absolute" in wanted:
                 yield size

@@ -5,6 +5,7 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from orangewidget.workflow.widgetsscheme import WidgetsSignalManager
 
 from ..core.basics import InputError
 
@@ -38,6 +39,14 @@ class BackgroundMixin(ConcurrentWidgetMixin):
         self.start(lambda state: job(Reporter(state)))
         # As the widget's child, each task would keep its result for as long as the widget lives.
         self.task.setParent(None)
+
+    def linked_outputs(self) -> set[str]:
+        """The names of the outputs that lead somewhere on the canvas."""
+        if not isinstance(self.signalManager, WidgetsSignalManager):
+            return set()
+        scheme = self.signalManager.scheme()
+        node = scheme.node_for_widget(self)
+        return {link.source_channel.name for link in scheme.links if link.source_node is node}
 
     def hold_outputs(self) -> None:
         """Drop the running job, and keep the outputs invalid until the next one is done."""

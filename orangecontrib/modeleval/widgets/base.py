@@ -9,7 +9,7 @@ from AnyQt.QtWidgets import QWidget
 from Orange.evaluation import Results
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Input, Output, OWWidget
+from Orange.widgets.widget import Input, OWWidget
 from orangewidget.utils.signals import getsignals
 
 from ..bridge.reading import Needs, offers_weights, read_results
@@ -36,6 +36,16 @@ class Evaluation(Protocol):
     def sheet(self) -> ScoreSheet: ...
 
 
+def _tables(evaluation: Evaluation) -> dict[str, Recipe]:
+    """An evaluation may have further tables, by the names of their outputs."""
+    return getattr(evaluation, "tables", {})
+
+
+def _is_new(evaluation: Evaluation, previous: Evaluation | None) -> bool:
+    """A mere selection keeps the table, which then need not be sent again."""
+    return previous is None or previous.sheet is not evaluation.sheet
+
+
 class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[call-arg]
     """Reads the results in the background, then shows and sends their scores.
 
@@ -46,6 +56,7 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
     needs: ClassVar[Needs]
     invitation: ClassVar[str] = "Connect Evaluation Results from Test and Score or Predictions."
     verdict: ClassVar[str] = ""  # for the message bar, which must not hold users' names
+    table_outputs: ClassVar[Sequence[str]] = ()  # those for `tables`, other than Scores
     panel: FormulaPanel | None = None
     graph_name = "page.content"
     buttons_area_orientation = None
@@ -82,16 +93,16 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
     def tables(self) -> dict[str, Recipe]:
         """What can be copied to a spreadsheet, by the name of its output."""
         sheet = self.evaluation.sheet
-        return {"Scores": Recipe(partial(score_columns, sheet), len(sheet.rows))}
+        return {
+            "Scores": Recipe(partial(score_columns, sheet), len(sheet.rows)),
+            **_tables(self.evaluation),
+        }
 
     def send_tables(self) -> None:
-        """Send each of `tables` but Scores. They are built only for a widget that takes them."""
+        """These are built only for a widget that takes them."""
         tables = self.tables()
-        for output in self.lazy_outputs():
+        for output in (getattr(self.Outputs, name) for name in self.table_outputs):
             output.send(lazy_table(tables[output.name]) if output.name in tables else None)
-
-    def lazy_outputs(self) -> Sequence[Output]:
-        return ()
 
     def on_score_picked(self) -> None:
         """Bring the formula panel into sight."""
@@ -138,12 +149,17 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
             self.cancel()
             self._withdraw(self.invitation)
             return
-        evaluate = self.evaluator()
+        evaluate, linked, previous = self.evaluator(), self.linked_outputs(), self.evaluation
 
         def job(reporter: Reporter) -> Evaluation:
             focus = read(reporter)
             reporter.share(focus)  # the controls fill even if this choice cannot be evaluated
-            return evaluate(focus, reporter)
+            evaluation = evaluate(focus, reporter)
+            for name, recipe in _tables(evaluation).items():
+                if name in linked and _is_new(evaluation, previous):
+                    reporter(1)
+                    _ = recipe.columns  # here, so that the window does not freeze over it
+            return evaluation
 
         self.compute(job)
 
@@ -152,7 +168,7 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         self.chooser.offer(result)
 
     def on_done(self, result: Evaluation) -> None:
-        is_new = self.evaluation is None or self.evaluation.sheet is not result.sheet
+        is_new = _is_new(result, self.evaluation)
         self.evaluation = result
         self.present()
         self.show_scores()

@@ -45,6 +45,7 @@ class OWConfusionScores(ResultsWidget):
     )
     needs = Needs.LABELS
     invitation = f"{ResultsWidget.invitation}\n\nOr practise: type four counts, or press Random."
+    table_outputs = "class_scores", "fold_scores", "matrix"
     verdict = "Accuracy flatters here: always predicting the majority does about as well."
 
     class Outputs:
@@ -163,10 +164,7 @@ class OWConfusionScores(ResultsWidget):
         self.tabs.open(self.panel)
 
     def tables(self) -> dict[str, Recipe]:
-        return super().tables() | self.evaluation.tables(self._measure)
-
-    def lazy_outputs(self) -> list[Output]:
-        return [self.Outputs.class_scores, self.Outputs.fold_scores, self.Outputs.matrix]
+        return super().tables() | {"Matrix": self.evaluation.matrix_table(self._measure)}
 
     def select(self, cells: Cells) -> None:
         self.selection = cells

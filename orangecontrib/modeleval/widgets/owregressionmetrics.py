@@ -19,7 +19,6 @@ from ..core.predictions import LIMITS
 from ..core.regression import Regression, evaluate_regression
 from ..core.residuals import Box, Inspection, Residuals, inspect
 from ..core.sheet import ScoreSheet
-from ..core.tabulate import Recipe
 from ..views import report
 from ..views.controls import NameCombo
 from ..views.error_plots import ErrorPlot, FitPlot
@@ -38,6 +37,7 @@ class OWRegressionMetrics(ResultsWidget):
     priority = 10
     keywords = "regression metrics, error, mse, rmse, mae, mape, r2, score, residual, outlier"
     needs = Needs.NUMBERS
+    table_outputs = ("fold_scores",)
     verdict = "A model is worse than always predicting the mean."
 
     class Outputs:
@@ -103,12 +103,6 @@ class OWRegressionMetrics(ResultsWidget):
             [("Predicted value", ""), *((name, name) for name in names)], self.against
         )
         self.selector.send(residuals.selected, bool(self.selection or self.select_worst))
-
-    def lazy_outputs(self) -> list[Output]:
-        return [self.Outputs.fold_scores]
-
-    def tables(self) -> dict[str, Recipe]:
-        return super().tables() | self.evaluation.tables()
 
     def shown_sheet(self) -> ScoreSheet:
         return self.evaluation.without or self.evaluation.sheet

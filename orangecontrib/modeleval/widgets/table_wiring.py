@@ -67,7 +67,7 @@ class TableWiring:
 
     def copy(self, name: str = "Scores") -> None:
         """With the decimal mark that the user's spreadsheet expects."""
-        columns = self._widget.tables()[name].make()
+        columns = self._widget.tables()[name].columns
         QApplication.clipboard().setText(columns.for_spreadsheet(QLocale.system().decimalPoint()))
         corner = self.copy_button.mapToGlobal(self.copy_button.rect().bottomLeft())
         QToolTip.showText(corner, f"{name} copied. Paste into a spreadsheet.", self.copy_button)
