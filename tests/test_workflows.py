@@ -146,10 +146,11 @@ def test_a_table_that_another_widget_takes_is_built_off_the_gui_thread(driver, m
     with runner.opened(HOUSING) as scheme:
         source = node(scheme, "Regression Metrics")
         sink = scheme.new_node(runner.registry().widget("Orange.widgets.data.owtable.OWTable"))
+        table = scheme.widget_for_node(sink)
         scheme.new_link(
             source, source.output_channel("Fold Scores"), sink, sink.input_channel("Data")
         )
         runner.settle(scheme)
-        assert len(scheme.widget_for_node(sink).input.table) == 40
+        assert len(table.input.table) == 40
     assert threads
     assert threading.main_thread() not in threads

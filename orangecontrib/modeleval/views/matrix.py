@@ -58,7 +58,7 @@ class MatrixView(QWidget):
         line = bold.height()
         self._name_width = min(name, 8 * line)
         self._least_cell = QSize(
-            max(bold.horizontalAdvance(widest) + 16, 2 * line),
+            max(bold.horizontalAdvance(widest) + 24, 2 * line),
             round((1.8 if matrix.positive is None else 2.4) * line),
         )
         total = max(map(bold.horizontalAdvance, (text.count(matrix.total), "Total"))) + 16
@@ -119,7 +119,9 @@ class MatrixView(QWidget):
         side = min(self._name_width, room.width() // 3)
         width = min((room.width() - side - totals.width()) // size, max(11 * line, least.width()))
         width = max(width, least.width() if size > 2 else 0)  # TP to TN are always all in sight
-        top = grid.horizontalHeader().fit_names(self._longest or [""], width, self._name_width - 8)
+        top = grid.horizontalHeader().fit_names(
+            self._longest, width, (self._name_width - 8) * (size > 2)
+        )
         height = min((room.height() - top - totals.height()) // size, 8 * line, width)
         height = max(height, least.height())
         grid.verticalHeader().setFixedWidth(side)

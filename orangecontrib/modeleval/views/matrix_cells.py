@@ -157,7 +157,7 @@ class CellPainter(QStyledItemDelegate):
         painter.setBrush(style.blend(palette.color(QPalette.Base), tint, depth))
         ink, state = palette.color(QPalette.Text), option.state
         if state & QStyle.State_Selected:
-            painter.setPen(QPen(ink, 2.5))
+            painter.setPen(QPen(ink, 2.5 if model.size <= 4 else 1.5))
         elif state & QStyle.State_HasFocus and state & QStyle.State_KeyboardFocusChange:
             painter.setPen(QPen(ink, 1, Qt.DotLine))
         else:

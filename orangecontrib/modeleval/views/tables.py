@@ -25,11 +25,16 @@ class FlatHeader(QHeaderView):
         self.setSectionResizeMode(QHeaderView.Fixed)
 
     def fit_names(self, names: Sequence[str], width: int, tallest: int) -> int:
-        """Wrap names that are wider than their columns, or else turn them. Gives the height."""
+        """Wrap names that are wider than their columns, or else turn them. Gives the height.
+
+        With no room to stand upright in, they are shortened.
+        """
         metrics, room = QFontMetrics(self._bold), QRect(0, 0, width - 2, 0)
         sizes = [metrics.boundingRect(room, _WRAPPED, name).size() for name in names]
         if all(s.width() <= room.width() and s.height() < 3 * metrics.height() for s in sizes):
             self.tight, height = "wrapped", max(size.height() for size in sizes)
+        elif not tallest:
+            self.tight, height = "", metrics.height()
         else:
             self.tight, height = "upright", min(max(map(metrics.horizontalAdvance, names)), tallest)
         self.setFixedHeight(height + PAD + 2)

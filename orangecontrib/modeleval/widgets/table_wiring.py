@@ -92,6 +92,8 @@ class TableWiring:
         if metric:
             widget.plotted_metric = metric.name
             widget.on_score_picked()
+            if self._panel:
+                widget.page.ensureWidgetVisible(self._panel.working, 0, 12)
         if row.position is not None and row.model != view.focused:
             widget.chooser.pick_model(row.model)
         else:
