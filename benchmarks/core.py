@@ -12,10 +12,11 @@ from orangecontrib.modeleval.core import errors, labels
 from orangecontrib.modeleval.core.calibration import calibration_bins
 from orangecontrib.modeleval.core.matrix import binary_counts
 from orangecontrib.modeleval.core.probabilities import BRIER, LOG_LOSS, LossSums, add_up_losses
+from orangecontrib.modeleval.core.ranks import RANKING_METRICS, rank_sums
 from orangecontrib.modeleval.core.sample import Sample
 from orangecontrib.modeleval.core.sweep import Sweep
 from orangecontrib.modeleval.core.target import Target
-from orangecontrib.modeleval.core.threshold import best_threshold
+from orangecontrib.modeleval.core.threshold import Goal, best_threshold
 from orangecontrib.modeleval.scripting import confusion_scores, regression_scores
 
 from . import inputs
@@ -90,7 +91,7 @@ def classification_jobs(rows: int, seed: int) -> Iterator[Contest]:
 
     def our_f1() -> list[float]:
         sweep, f1 = Sweep.of(p, truth), labels.F1.formula
-        return [f1(sweep.counts(best_threshold(sweep, f1)))]
+        return [f1(sweep.counts(best_threshold(sweep, Goal(f1))))]
 
     def learn_f1() -> list[float]:
         precision, recall, _ = sk.precision_recall_curve(truth, p)
@@ -100,6 +101,17 @@ def classification_jobs(rows: int, seed: int) -> Iterator[Contest]:
         return [rapid.confusion_matrix_at_thresholds(truth, p, metrics=["fbeta"])["value"].max()]
 
     yield "Threshold with the best F1", our_f1, learn_f1, rapid_f1
+
+    def our_ranking() -> list[float]:
+        sums = rank_sums(Sweep.of(p, truth), intervals=False)
+        return [metric.formula(sums) for metric in RANKING_METRICS]
+
+    yield (
+        "AUC and average precision",
+        our_ranking,
+        lambda: [sk.roc_auc_score(truth, p), sk.average_precision_score(truth, p)],
+        lambda: [rapid.roc_auc(truth, p), rapid.average_precision(truth, p)],
+    )
 
     def our_losses() -> list[float]:
         sums = LossSums(*add_up_losses(actual, probabilities)[0])

@@ -8,9 +8,12 @@ import numpy as np
 
 from orangecontrib.modeleval.core.averages import AVERAGES, Averager
 from orangecontrib.modeleval.core.costs import Prices, cost_estimates, two_class_costs
+from orangecontrib.modeleval.core.focus import Focus
 from orangecontrib.modeleval.core.labels import LABEL_METRICS, label_estimates
 from orangecontrib.modeleval.core.matrix import binary_counts
 from orangecontrib.modeleval.core.metric import Estimates
+from orangecontrib.modeleval.core.predictions import Model, Predictions
+from orangecontrib.modeleval.core.ranking import evaluate_ranking
 from orangecontrib.modeleval.core.sample import Sample
 from orangecontrib.modeleval.core.target import Target
 
@@ -52,6 +55,18 @@ def labels(shares: list[float], recalls: list[float], rng: np.random.Generator, 
     return actual, np.where(rng.random(size) < np.take(recalls, actual), actual, other)
 
 
+def scores(shares: list[float], gap: float, rng: np.random.Generator, size: int) -> Rows:
+    actual = rng.choice(len(shares), size, p=shares)
+    odds = np.exp(rng.normal(size=(size, len(shares))) + gap * np.eye(len(shares))[actual])
+    return actual, odds / odds.sum(axis=1, keepdims=True)
+
+
+def ranking(actual: np.ndarray, probabilities: np.ndarray, sample: Sample) -> Estimates:
+    classes = ("yes", "no", "other")[: probabilities.shape[1]]
+    predictions = Predictions(actual, (Model("", 0, probabilities),), sample, classes)
+    return dict(evaluate_ranking(Focus.of(predictions)).summary.rows[0].estimates)
+
+
 def regression(actual: np.ndarray, predicted: np.ndarray, sample: Sample) -> Estimates:
     return Target(actual, sample)(predicted)
 
@@ -90,6 +105,13 @@ def cases() -> Iterator[Case]:
         ("20 classes, balanced", [0.05] * 20, [0.7] * 20),
     ):
         yield Case(name, partial(labels, shares, recalls), partial(classes, len(shares)))
+    for name, shares, gap in (
+        ("balanced, AUC 0.76", [0.5, 0.5], 1),
+        ("balanced, AUC 0.92", [0.5, 0.5], 2),
+        ("10% positive, AUC 0.76", [0.1, 0.9], 1),
+        ("3 classes", [0.5, 0.3, 0.2], 1),
+    ):
+        yield Case(f"Ranking, {name}", partial(scores, shares, gap), ranking)
 
 
 def trial(
@@ -108,10 +130,10 @@ def trial(
     }
 
 
-def run(trials: int, seed: int) -> None:
+def run(trials: int, seed: int, named: str = "") -> None:
     sizes = (f"{size:,} rows" for size in SIZES)
     heading("Test sets", *sizes, f"Width with rows {REPEATS} times", "Outside 92% to 98%")
-    for case in cases():
+    for case in (case for case in cases() if named in case.name):
         rng = np.random.default_rng(seed)
         truth = {name: found[0] for name, found in trial(case, rng, POPULATION).items()}
         ranges, outside = [], []

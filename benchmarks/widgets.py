@@ -13,11 +13,13 @@ from AnyQt.QtWidgets import QApplication
 from Orange.evaluation import Results
 from Orange.widgets.evaluate.owcalibrationplot import OWCalibrationPlot
 from Orange.widgets.evaluate.owconfusionmatrix import OWConfusionMatrix
+from Orange.widgets.evaluate.owrocanalysis import OWROCAnalysis
 from Orange.widgets.widget import OWWidget
 
 from orangecontrib.modeleval.widgets.owcalibrationdiagram import OWCalibrationDiagram
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
 from orangecontrib.modeleval.widgets.owregressionmetrics import OWRegressionMetrics
+from orangecontrib.modeleval.widgets.owrocandprcurves import OWROCAndPRCurves
 from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
 
 from . import inputs
@@ -126,6 +128,12 @@ def run(sizes: Sequence[int], seed: int) -> None:
             inputs.classification,
             calibration,
             partial(shown, OWCalibrationPlot, score=0),
+        ),
+        (
+            "ROC and PR Curves",
+            inputs.classification,
+            partial(shown, OWROCAndPRCurves),
+            partial(shown, OWROCAnalysis),
         ),
     ):
         for rows in sizes:

@@ -14,9 +14,10 @@ from Orange.evaluation import CrossValidation, Results
 from orangecontrib.modeleval.bridge.reading import Needs, read_results
 from orangecontrib.modeleval.core.calibration import evaluate_calibration
 from orangecontrib.modeleval.core.confusion import evaluate_confusion
-from orangecontrib.modeleval.core.decisions import Rule
 from orangecontrib.modeleval.core.focus import Focus
+from orangecontrib.modeleval.core.ranking import evaluate_ranking, refocused
 from orangecontrib.modeleval.core.regression import evaluate_regression
+from orangecontrib.modeleval.core.rules import Rule
 from orangecontrib.modeleval.core.tuning import Sweeps, tune
 
 
@@ -82,6 +83,11 @@ def confusion_of(results, positive="", **options):
 
 def calibration_of(results, positive=""):
     return evaluate_calibration(Focus.of(read_results(results, Needs.PROBABILITIES), "", positive))
+
+
+def ranking_of(results, positive=""):
+    focus = Focus.of(read_results(results, Needs.PROBABILITIES), "", positive)
+    return refocused(evaluate_ranking(focus), focus)
 
 
 def tuning_of(results, positive="", **rule):

@@ -36,13 +36,14 @@ def widgets(driver):
     return runner.registry().widgets("Model Evaluation")
 
 
-def test_the_category_has_the_four_widgets_with_distinct_icons(widgets, installed):
+def test_the_category_has_the_widgets_with_distinct_icons(widgets, installed):
     names = ["Regression Metrics", "Confusion Scores", "Threshold Tuner", "Calibration Diagram"]
+    names += ["ROC and PR Curves"]
     assert [widget.name for widget in widgets] == names
     category = runner.registry().category("Model Evaluation")
     icons = [installed / "widgets" / entry.icon for entry in (category, *widgets)]
     assert all(QSvgRenderer(str(icon)).isValid() for icon in icons)
-    assert len({icon.read_bytes() for icon in icons}) == 5
+    assert len({icon.read_bytes() for icon in icons}) == len(icons)
 
 
 def test_the_wheel_shares_its_namespace_and_has_the_workflows(installed):

@@ -65,7 +65,7 @@ def test_a_tuned_threshold_flows_downstream_and_is_saved_as_literals(driver):
         scheme.new_link(
             tuner, tuner.output_channel(channel), confusion, confusion.input_channel(channel)
         )
-        scheme.widget_for_node(tuner).rule_controls.cost_fn.setValue(5)
+        scheme.widget_for_node(tuner).rule_controls.boxes["cost_fn"].setValue(5)
         tuned = cells(scores(scheme, "Threshold Tuner"), *COUNTS)
         assert cells(scores(scheme, "Confusion Scores"), *COUNTS) == tuned
         assert tuned[0] > 349

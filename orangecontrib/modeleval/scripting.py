@@ -7,7 +7,7 @@
 Recall = TP / (TP + FN) = 1 / (1 + 1) = 0.500
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -17,7 +17,7 @@ from Orange.evaluation import Results
 from .bridge.arrays import Predicted, class_name, results_from_arrays
 from .bridge.reading import Needs, read_results
 from .bridge.tables import orange_table, scores_table
-from .core.basics import InputError
+from .core.basics import InputError, no_progress
 from .core.confusion import Confusion, evaluate_confusion
 from .core.errors import REGRESSION_METRICS
 from .core.focus import Focus
@@ -37,11 +37,17 @@ class Scores:
         self._evaluation, self._sheet = evaluation, evaluation.sheet
         self.models = [row.model for row in self._sheet.rows]
         self.metrics = [metric.name for metric in self._sheet.metrics]
-        self.warnings = list(self._sheet.verdicts)
+        self.warnings = list(map(str, self._sheet.verdicts))
 
     def __getitem__(self, key: str | tuple[str, str]) -> Estimate:
         model, metric = ("", key) if isinstance(key, str) else key
         return self._row(model).estimates[_known(metric, self.metrics, "score")]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.metrics)
+
+    def keys(self) -> list[str]:
+        return self.metrics
 
     def explain(self, metric: str, model: str = "") -> Working:
         """What the formula panel shows. Print it."""
@@ -94,7 +100,7 @@ def confusion_scores(
     use_weights: bool = True,
     model_name: str = "",
     positive_class: Any = "",
-    average: str = "macro",
+    average: str = "",
     costs: Mapping[tuple[Any, Any], float] | None = None,
     intervals: bool = True,
 ) -> Scores:
@@ -102,11 +108,17 @@ def confusion_scores(
     results = _results(actual, predicted, weights, folds, Needs.LABELS)
     focus = _focus(results, Needs.LABELS, use_weights, model_name, positive_class)
     classes = focus.predictions.classes
+    if average and not focus.is_averaged(positive_class == ""):
+        raise InputError("An average needs more than two classes, and no positive class.")
     prices = [
         [*(_class(label, classes) for label in cell), price]
         for cell, price in (costs or {}).items()
     ]
-    return Scores(evaluate_confusion(focus, average=average, costs=prices, intervals=intervals))
+    return Scores(
+        evaluate_confusion(
+            focus, no_progress, bool(average), average or "macro", prices, intervals=intervals
+        )
+    )
 
 
 def _results(

@@ -147,7 +147,7 @@ def test_a_constant_model_is_the_baseline():
     assert values(confusion, "Accuracy", "Recall", "F1") == [0.99, 0, 0]
     assert estimates(confusion)["Precision"].note == "no row was predicted “yes”"
     assert values(confusion, *SCORES) == approx(values(confusion, *SCORES, row=-1), nan_ok=True)
-    (verdict,) = confusion.sheet.verdicts
+    verdict = str(*confusion.sheet.verdicts)
     assert "“no” is right 99.0% of the time, and A does no better" in verdict
 
 
@@ -190,3 +190,10 @@ def test_an_unused_class_does_not_count_in_an_average():
 def test_an_undefined_member_of_an_average_is_noted():
     note = estimates(from_names("abc", "abb", list("abc")))["Precision"].note
     assert note == "no row was predicted “c”, so that class counts as 0"
+
+
+def test_averages_that_equal_accuracy_have_its_interval():
+    averages = from_names("aaaabbbbcccc", "aaaabbbbccca", list("abc")).by_class.averages
+    same = [averages["micro"][name] for name in ("Accuracy", "Precision", "F1")]
+    for estimate in *same, averages["weighted"]["Recall"]:
+        assert [estimate.low, estimate.high] == approx([0.6461, 0.9851], abs=1e-4)

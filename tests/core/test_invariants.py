@@ -45,6 +45,8 @@ families = pytest.mark.parametrize(
         with_classes(helpers.calibration_of, 2),
         with_classes(helpers.calibration_of, 3),
         with_classes(by_hand, 3),
+        with_classes(helpers.ranking_of, 2),
+        with_classes(helpers.ranking_of, 3),
     ],
     ids=[
         "regression",
@@ -56,6 +58,8 @@ families = pytest.mark.parametrize(
         "probabilities",
         "three probabilities",
         "decisions",
+        "ranking",
+        "three rankings",
     ],
 )
 seeds = given(st.integers(0, 10**6))
@@ -152,7 +156,7 @@ def test_the_numbers_in_a_formula_work_out_to_its_value(evaluate, seed, size):
         else evaluate(*rows(seed, 4)[:2], weights=[1, 2.5, 3, 1]).sheet
     )
     as_python = str.maketrans({"×": "*", "−": "-", ",": None, "√": "sqrt"})
-    for row in sheet.rows:
+    for row in (row for row in sheet.rows if not row.class_label):
         for metric in sheet.metrics:
             estimate, working = row.estimates[metric.name], Working.of(sheet, row, metric)
             assert not {"{", "}"} & set(str(working) + "".join(definition(sheet, metric)))

@@ -1,8 +1,9 @@
+from dataclasses import asdict, replace
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from Orange.classification import LogisticRegressionLearner
 from Orange.data import Table
@@ -11,14 +12,23 @@ from pytest import approx
 
 from orangecontrib.modeleval.core import text
 from orangecontrib.modeleval.core.basics import InputError
-from orangecontrib.modeleval.core.decisions import Rule
+from orangecontrib.modeleval.core.decisions import f_beta, net_benefit
+from orangecontrib.modeleval.core.rules import Rule
 from orangecontrib.modeleval.core.sweep import Sweep
 from orangecontrib.modeleval.core.threshold import best_threshold, decide
-from tests.helpers import COUNTS, make_results, random_results, tuning_of, values
+from tests.helpers import COUNTS, estimates, make_results, random_results, tuning_of, values
 
-RULES = st.one_of(
-    st.just(Rule("f1")),
-    st.builds(Rule, cost_fp=st.sampled_from([0, 0.1, 1, 7]), cost_fn=st.sampled_from([0.3, 1, 20])),
+BOUNDED = "min_recall", "min_precision", "min_specificity", "max_flagged"
+RULES = st.builds(
+    Rule,
+    st.sampled_from(["cost", "accuracy", "f1", "f_beta", "youden", "mcc", *BOUNDED]),
+    cost_fp=st.sampled_from([0, 0.1, 1, 7]),
+    cost_fn=st.sampled_from([0.3, 1, 20]),
+    gain_tp=st.sampled_from([0, 0, 3]),
+    gain_tn=st.sampled_from([0, 0, 0.5]),
+    bound=st.sampled_from([0, 0.1, 0.5, 0.75, 0.9, 1]),
+    beta=st.sampled_from([0.5, 2]),
+    prevalence=st.sampled_from([0, 0, 0.02]),
 )
 
 
@@ -28,30 +38,116 @@ def count(p, truth, weights, threshold):
     return [weights[mask].sum() for mask in masks]
 
 
-def merit(rule, tp, fn, fp, _tn):
-    if rule.objective == "f1":
-        return Fraction(int(2 * tp), int(2 * tp + fp + fn))
-    return -(Fraction(str(rule.cost_fp)) * int(fp) + Fraction(str(rule.cost_fn)) * int(fn))
+def exactly(number):
+    return Fraction(str(number))
 
 
+def merit(rule, *counts):
+    """In exact fractions; None where the score is undefined or the bound is not met."""
+    tp, fn, fp, tn = (Fraction(int(cell)) for cell in counts)
+    if share := exactly(rule.prevalence):
+        up, down = share / (tp + fn), (1 - share) / (fp + tn)
+        tp, fn, fp, tn = tp * up, fn * up, fp * down, tn * down
+    recall, specificity, bound = tp / (tp + fn), tn / (tn + fp), exactly(rule.bound)
+    squared, covariance = exactly(rule.beta) ** 2, tp * tn - fp * fn
+    margins = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
+    prices = map(exactly, (rule.gain_tp, -rule.cost_fn, -rule.cost_fp, rule.gain_tn))
+    return {
+        "cost": sum(price * cell for price, cell in zip(prices, (tp, fn, fp, tn), strict=True)),
+        "accuracy": tp + tn,
+        "f1": 2 * tp / (2 * tp + fp + fn),
+        "f_beta": (1 + squared) * tp / ((1 + squared) * tp + squared * fn + fp),
+        "youden": recall + specificity,
+        "mcc": covariance * abs(covariance) / margins if margins else None,
+        "min_recall": specificity if recall >= bound else None,
+        "min_specificity": recall if specificity >= bound else None,
+        "min_precision": recall if tp + fp and tp / (tp + fp) >= bound else None,
+        "max_flagged": recall if tp + fp <= bound * (tp + fn + fp + tn) else None,
+    }[rule.objective]
+
+
+@settings(max_examples=400)
 @given(
     st.integers(0, 10**6),
-    st.sampled_from([3, 20, 700]),
+    st.sampled_from([3, 20, 400]),
     st.sampled_from([0, 1, 2, 12]),
-    st.sampled_from([0, 0.3, 1]),
+    st.sampled_from([-0.4, 0, 0.3, 1]),
     st.booleans(),
+    st.sampled_from(["no", "yes"]),
     RULES,
 )
-def test_the_threshold_is_as_good_as_brute_force(seed, rows, decimals, skill, weighted, rule):
+def test_every_objective_is_as_good_as_brute_force(
+    seed, rows, decimals, skill, weighted, positive, rule
+):
     rng = np.random.default_rng(seed)
     p = rng.random(rows).round(decimals)
-    truth = rng.random(rows) < skill * p + (1 - skill) * 0.4
-    truth[0] = True
+    actual = rng.random(rows) < skill * p + (1 - skill) * 0.4
+    actual[:2] = True, False
     weights = rng.integers(1, 5, rows) if weighted else np.ones(rows)
     # Tenths are not exact in binary, so the weighted sums carry rounding.
-    threshold = best_threshold(Sweep.of(p, truth, weights / 10 if weighted else None), rule.goal)
-    best = max(merit(rule, *count(p, truth, weights, cut)) for cut in [*np.unique(p), 2])
-    assert merit(rule, *count(p, truth, weights, float(text.exact(threshold)))) == best
+    results = make_results(actual, p=p, weights=weights / 10 if weighted else None)
+    choice = tuning_of(results, positive, **asdict(rule)).choices["A"]
+
+    p, truth = (p, actual) if positive == "yes" else (1 - p, ~actual)
+    reachable = [count(p, truth, weights, cut) for cut in [*np.unique(p), 2]]
+    merits = [found for counts in reachable if (found := merit(rule, *counts)) is not None]
+    chosen = count(p, truth, weights, float(text.exact(choice.threshold)))
+    assert merit(rule, *chosen) == max(merits, default=None)
+    assert (choice.nearest is not None) == (not merits and rule.objective == "min_precision")
+    if rule.objective in BOUNDED and merits:
+        tied = [counts for counts in reachable if merit(rule, *counts) == max(merits)]
+        assert chosen[0] + chosen[3] == max(tp + tn for tp, _, _, tn in tied)
+
+
+def test_a_bound_that_cannot_be_met_gives_the_nearest_that_can():
+    results = make_results([0, 1, 1, 0, 0], p=[0.9, 0.8, 0.7, 0.6, 0.1])
+    tuning = tuning_of(results, objective="min_precision", bound=0.9)
+    assert values(tuning, *COUNTS) == [2, 0, 1, 2]
+    assert "is 0.666 for A" in str(*tuning.sheet.verdicts)
+    assert tuning_of(results, objective="min_precision", bound=0.666).sheet.verdicts == ()
+
+
+def test_youden_and_net_benefit_reference_values(reference):
+    columns, expected = reference("two_class_example")
+    results = make_results(columns["truth"] == "Class1", p=columns["Class1"].astype(float))
+    tuning = tuning_of(results, objective="youden")
+    wanted = [expected[f"youden_{name}"] for name in ("j", "sensitivity", "specificity")]
+    assert values(tuning, "Informedness", "Recall", "Specificity") == approx(wanted, rel=1e-12)
+    assert tuning.threshold == approx(expected["youden_cut_midpoint"], abs=0.002)
+    assert f_beta(2).formula(tuning.counts(0.5)) == approx(expected["f2"])
+    thresholds = np.array(expected["net_benefit_thresholds"])
+    assert net_benefit(tuning.counts(thresholds), thresholds) == approx(expected["net_benefit"])
+    assert net_benefit(tuning.counts(0.0), thresholds) == approx(expected["net_benefit_treat_all"])
+
+
+@pytest.mark.parametrize(
+    "prices", [{"cost_fn": 4}, {"gain_tp": 3, "gain_tn": 1}, {"cost_fn": 10, "prevalence": 0.05}]
+)
+def test_calibrated_probabilities_are_tuned_to_the_textbook_threshold(prices):
+    rng = np.random.default_rng(0)
+    p = rng.random(200_000)
+    tuning = tuning_of(make_results(rng.random(len(p)) < p, p=p), **prices)
+    assert tuning.threshold == approx(tuning.textbook_threshold, abs=0.02)
+    low, high = tuning.good_range
+    assert tuning.threshold - 0.1 < low < tuning.textbook_threshold < high < tuning.threshold + 0.1
+
+
+def test_a_prevalence_gives_the_precision_of_bayes_rule():
+    results = make_results(
+        np.repeat([1, 1, 0, 0], [90, 10, 5, 95]), p=np.repeat([0.9, 0.1, 0.9, 0.1], [90, 10, 5, 95])
+    )
+    tuning = tuning_of(results, objective="manual", prevalence=0.01)
+    assert values(tuning, "Recall", "Precision") == approx([0.9, 0.009 / (0.009 + 0.99 * 0.05)])
+    plain, weighted = (
+        estimates(t)["Recall"] for t in (tuning_of(results, objective="manual"), tuning)
+    )
+    assert [weighted.low, weighted.high] == approx([plain.low, plain.high])
+
+
+def test_a_very_rare_class_keeps_its_small_threshold():
+    actual = np.arange(10_000) < 30
+    tuning = tuning_of(make_results(actual, p=np.where(actual, 0.0046, 0.0035)), objective="f1")
+    assert (tuning.threshold, *values(tuning, "F1")) == (0.004, 1)
 
 
 @pytest.mark.parametrize(
@@ -76,9 +172,13 @@ def test_the_threshold_is_short_central_and_nearest_a_half(p, truth, rule, expec
 def test_a_probability_equal_to_the_threshold_is_positive():
     results = make_results([1, 0, 0], p=[0.3, 0.3, 0.1])
     tuning = tuning_of(results, objective="manual", threshold=0.3)
-    thresholds, counts = tuning.curve()
+    curve = tuning.tables["Curve"].columns
     assert values(tuning, *COUNTS) == [1, 0, 1, 1]
-    assert counts.tp[thresholds == 0.3].tolist() == [1]
+    assert curve.numbers[:, [0, curve.headings.index("TP")]].tolist() == [
+        [0.1, 1],
+        [0.3, 1],
+        [1.01, 0],
+    ]
     assert decide(results.probabilities[0], 1, 0.3).tolist() == [1, 1, 0]
 
 
@@ -110,6 +210,7 @@ def test_the_order_of_tied_rows_does_not_change_the_best_f1(order):
 
 @given(st.integers(0, 10**6), RULES, st.sampled_from(["no", "yes"]), st.booleans())
 def test_cross_fitting_equals_tuning_without_each_fold(seed, rule, positive, weighted):
+    rule = replace(rule, prevalence=0)
     weights = np.random.default_rng(seed).integers(1, 4, 60) if weighted else np.ones(60)
     folds = [slice(0, 10), slice(10, 35), slice(35, 60)]
     results = random_results(seed, rows=60, decimals=2, weights=weights, folds=folds)
@@ -118,9 +219,9 @@ def test_cross_fitting_equals_tuning_without_each_fold(seed, rule, positive, wei
     expected = np.zeros(4)
     for fold in folds:
         others = (np.delete(column, fold) for column in (p, truth, weights * 1.0))
-        threshold = best_threshold(Sweep.of(*others), rule.goal)
+        threshold = rule.choose(Sweep.of(*others)).threshold
         expected += count(p[fold], truth[fold], weights[fold], threshold)
-    assert values(tuning_of(results, positive, **vars(rule)), *COUNTS, row=1) == approx(expected)
+    assert values(tuning_of(results, positive, **asdict(rule)), *COUNTS, row=1) == approx(expected)
 
 
 def test_cross_fitting_does_not_flatter_a_model_with_no_skill():
@@ -142,6 +243,9 @@ def test_cross_fitting_does_not_flatter_a_model_with_no_skill():
         ([0, 1], {"cost_fp": 0, "cost_fn": 0}, "Both errors cost 0"),
         ([0, 1], {"cost_fp": -1}, "cannot be negative"),
         ([0, 1], {"objective": "luck"}, "not known"),
+        ([0, 1], {"objective": "min_recall", "bound": 90}, "from 0 to 1"),
+        ([0, 1], {"objective": "f_beta", "beta": 0}, "above 0"),
+        ([0, 1], {"prevalence": 1}, "under 1"),
     ],
 )
 def test_what_cannot_be_tuned_is_refused(actual, rule, message):

@@ -208,6 +208,21 @@ def test_a_typed_cost_changes_every_models_total_and_is_saved_by_name(driver):
     assert ast.literal_eval(repr(widget.costs)) == [["yes", "no", 2.5]]
     assert widget.prices.board.tables[0].model().index(0, 2).data() == "1,031"
 
+    QTest.mouseClick(grid.viewport(), Qt.LeftButton, pos=grid.visualRect(miss).center())
+    QTest.keyClicks(grid.indexWidget(miss), "1,000")
+    QTest.keyClick(grid.indexWidget(miss), Qt.Key_Return)
+    driver.process_events()
+    assert widget.prices.problem.text().startswith("Not changed")
+    assert widget.costs == [["yes", "no", 2.5]]
+
+
+def test_a_constant_answer_that_is_cheaper_than_the_models_is_named(driver):
+    widget = driver.open(OWConfusionScores, cross_validated("titanic"), costs=[["yes", "no", 5]])
+    said = (
+        f"“yes” costs {1490 / 2201:.3f} per row, which is less than Linear, Other and the baseline."
+    )
+    assert widget.page.verdicts.text().endswith(said)
+
 
 def test_flattering_accuracy_is_called_out(driver):
     widget = driver.open(OWConfusionScores, make_results([1] + [0] * 99, [0] * 100))
@@ -265,7 +280,10 @@ def test_a_class_can_share_a_seed(driver):
     assert cells(driver.output(student), *COUNTS) == cells(driver.output(teacher), *COUNTS)
     assert cells(driver.output(student), "Class") == ["ill"]
     student.practice.counts[0].stepUp()
-    assert student.practice.seed.text() == "none"
+    assert student.seed == 0
+    typed = student.counts
+    driver.pick(student, student.practice.story, "Spam filter")
+    assert cells(driver.output(student), "Class", *COUNTS) == ["spam", *typed]
 
 
 def test_hidden_scores_can_be_answered_checked_and_revealed(driver):

@@ -1,4 +1,4 @@
-"""What all four widgets promise."""
+"""What all widgets promise."""
 
 import ast
 import copy
@@ -18,10 +18,11 @@ from Orange.widgets.evaluate.owpredictions import OWPredictions
 from orangecontrib.modeleval.widgets.owcalibrationdiagram import OWCalibrationDiagram
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
 from orangecontrib.modeleval.widgets.owregressionmetrics import OWRegressionMetrics
+from orangecontrib.modeleval.widgets.owrocandprcurves import OWROCAndPRCurves
 from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
 from tests.helpers import cells, cross_validated, make_results
 
-CLASSIFIERS = [OWConfusionScores, OWThresholdTuner, OWCalibrationDiagram]
+CLASSIFIERS = [OWConfusionScores, OWThresholdTuner, OWCalibrationDiagram, OWROCAndPRCurves]
 every_widget = pytest.mark.parametrize("kind", [OWRegressionMetrics, *CLASSIFIERS])
 classifiers = pytest.mark.parametrize("kind", CLASSIFIERS)
 
@@ -187,7 +188,7 @@ def test_choices_are_saved_by_name_as_literals(driver, kind):
 @classifiers
 def test_a_click_on_a_scored_models_row_picks_it(driver, kind):
     p = np.array([[0.2, 0.9], [0.6, 0.7], [np.nan] * 2])
-    widget = driver.open(kind, make_results([0, 1], p.round(), p))
+    widget = driver.open(kind, make_results([0, 1], p.round(), p), all_models=True)
     assert widget.Warning.active
     for name in "B", "C", "Baseline":
         table = widget.page.board.tables[0]

@@ -208,3 +208,11 @@ def test_a_model_worse_than_the_mean_is_called_out(driver):
     assert "worse than always predicting the mean" in widget.page.verdicts.text()
     assert widget.Warning.active
     assert driver.output(widget, "fold_scores") is None
+
+
+def test_the_same_rows_stay_selected_for_another_model(driver):
+    results = make_results([10, 20, 30], [[10, 28, 30], [15, 20, 22]], classes=None)
+    widget = driver.open(OWRegressionMetrics, results)
+    drag(driver, widget, widget.fit.plot, (20, 28), (20, 28))
+    driver.pick(widget, widget.chooser.models, "B")
+    assert cells(driver.output(widget, "selected_data"), "row", "Error (B)") == [1, 0]

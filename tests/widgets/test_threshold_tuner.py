@@ -1,4 +1,5 @@
 import numpy as np
+import pyqtgraph as pg
 import pytest
 from AnyQt.QtCore import QEvent, QPointF, Qt
 from AnyQt.QtGui import QMouseEvent
@@ -10,7 +11,15 @@ from pytest import approx
 
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
 from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
-from tests.helpers import COUNTS, cells, cross_validated, make_results
+from tests.helpers import (
+    COUNTS,
+    cells,
+    click_score,
+    cross_validated,
+    items,
+    make_results,
+    random_results,
+)
 
 
 def mouse(plot, kind, threshold):
@@ -39,11 +48,11 @@ def test_the_screen_follows_a_drag_and_the_outputs_its_end(driver):
         assert widget.matrix.cells.matrix.counts.ravel().tolist() == titanic_counts(
             widget.threshold
         )
-        assert widget.plot.cost.marker.value() == widget.rule_controls.threshold.value()
+        assert widget.plot.cost.marker.value() == widget.rule_controls.boxes["threshold"].value()
         assert widget.isInvalidated()
     mouse(widget.plot.scores, QEvent.MouseButtonRelease, 0.3)
     assert cells(driver.output(widget), *COUNTS) == titanic_counts(widget.threshold)
-    assert widget.rule_controls.objectives["manual"].isChecked()
+    assert widget.rule_controls.objective.currentText() == "Set by hand"
 
 
 @pytest.mark.parametrize("interruption", ["closed", "new input"])
@@ -60,7 +69,7 @@ def test_an_interrupted_drag_still_ends_in_outputs(driver, interruption):
 
 def test_a_typed_threshold_holds_for_every_model(driver):
     widget = driver.open(OWThresholdTuner, cross_validated("titanic"))
-    type_into(widget.rule_controls.threshold, "0.25")
+    type_into(widget.rule_controls.boxes["threshold"], "0.25")
     scores = driver.output(widget)
     assert widget.objective == "manual"
     assert scores.get_column("Threshold")[:2].tolist() == [0.25, 0.25]
@@ -72,27 +81,32 @@ def test_costs_and_f1_find_a_threshold_that_types_back(driver):
     reachable = [
         titanic_counts(t) for t in np.unique(cross_validated("titanic").probabilities[0, :, 1])
     ]
-    type_into(widget.rule_controls.cost_fn, "4")
+    type_into(widget.rule_controls.boxes["cost_fn"], "4")
     scores = driver.output(widget)
     assert cells(scores, "Cost") == approx([min(4 * fn + fp for _, fn, fp, _ in reachable) / 2201])
     assert list(scores.get_column("Set")) == ["Evaluation", "Cross-fitted"] * 2 + ["Evaluation"]
 
-    widget.rule_controls.objectives["f1"].click()
+    driver.pick(widget, widget.rule_controls.objective, "Highest F1")
     scores = driver.output(widget)
     assert cells(scores, "F1") == approx(
         [max(2 * tp / (2 * tp + fn + fp) for tp, fn, fp, _ in reachable)]
     )
-    assert cells(scores, *COUNTS) == titanic_counts(float(widget.rule_controls.threshold.text()))
+    assert cells(scores, *COUNTS) == titanic_counts(
+        float(widget.rule_controls.boxes["threshold"].text())
+    )
 
 
 def test_the_rule_is_saved(driver):
     widget = driver.open(OWThresholdTuner, cross_validated("titanic"))
-    type_into(widget.rule_controls.cost_fp, "2.5")
-    type_into(widget.rule_controls.threshold, "0.004")
+    type_into(widget.rule_controls.boxes["cost_fp"], "2.5")
+    type_into(widget.rule_controls.boxes["threshold"], "0.004")
     scores, saved = driver.output(widget), widget.settingsHandler.pack_data(widget)
     again = driver.open(OWThresholdTuner, cross_validated("titanic"), **saved)
     np.testing.assert_array_equal(driver.output(again).X, scores.X)
-    assert (again.rule_controls.threshold.text(), again.rule_controls.cost_fp.text()) == (
+    assert (
+        again.rule_controls.boxes["threshold"].text(),
+        again.rule_controls.boxes["cost_fp"].text(),
+    ) == (
         "0.004",
         "2.5",
     )
@@ -142,3 +156,102 @@ def test_a_class_without_rows_can_be_changed_for_one_with(driver):
     assert "No row is of the positive class" in widget.page.message.text()
     driver.pick(widget, widget.chooser.classes, "a")
     assert cells(driver.output(widget), *COUNTS) == [1, 0, 0, 1]
+
+
+def test_the_arrow_keys_step_the_threshold(driver):
+    widget = driver.open(OWThresholdTuner, cross_validated("titanic"), objective="manual")
+    for key, keys in (
+        (Qt.Key_Left, Qt.NoModifier),
+        (Qt.Key_Left, Qt.NoModifier),
+        (Qt.Key_Right, Qt.ShiftModifier),
+    ):
+        QTest.keyClick(widget.plot, key, keys)
+    assert cells(driver.output(widget), "Threshold") == [0.481]
+
+
+def test_a_rare_class_gets_a_log_odds_axis_on_which_small_thresholds_can_be_dragged(driver):
+    rng = np.random.default_rng(0)
+    p = 1 / (1 + np.exp(rng.normal(6, 1.5, 20_000)))
+    widget = driver.open(OWThresholdTuner, make_results(rng.random(len(p)) < p, p=p))
+    for kind in QEvent.MouseButtonPress, QEvent.MouseButtonRelease:
+        mouse(widget.plot.scores, kind, np.log(0.0004 / 0.9996))
+    assert cells(driver.output(widget), "Threshold") == approx([0.0004], rel=0.05)
+    driver.pick(widget, widget.axes, "Linear axis")
+    assert widget.plot.scores.marker.value() == widget.threshold
+
+
+def test_the_table_has_the_scores_at_a_half_and_the_baseline_beside_the_tuned(driver):
+    widget = driver.open(OWThresholdTuner, cross_validated("titanic"), cost_fn=5.0)
+    rows = widget.page.board.rows
+    assert [row.subset_label for row in rows] == [
+        "on these rows",
+        "cross-fitted",
+        "these rows, untuned",
+        "",
+    ]
+    assert [rows[2].estimates[name].value for name in COUNTS] == titanic_counts(0.5)
+    click_score(widget, "Linear", "Cost")
+    tp, fn, fp, tn = titanic_counts(widget.threshold)
+    assert (
+        f"(5 × {fn} + 1 × {fp:,}) / {tp + fn + fp + tn:,}"
+        in widget.panel.working.equation.accessibleName()
+    )
+    widget.controls.all_models.click()
+    assert [row.model for row in widget.page.board.rows].count("Other") == 2
+
+
+def test_the_plots_draw_the_chosen_scores_the_objective_and_the_net_benefit(driver):
+    widget = driver.open(
+        OWThresholdTuner, cross_validated("titanic"), objective="mcc", curves=["Recall"]
+    )
+    assert widget.plot.cost.isHidden()
+    recall, _mcc = items(widget.plot.scores, pg.PlotCurveItem)
+    assert recall.getData()[1] == approx([titanic_counts(t)[0] / 711 for t in recall.getData()[0]])
+    everyone, none, _other, focused = (
+        c.getData() for c in items(widget.benefit.plot, pg.PlotCurveItem)
+    )
+    tp, _, fp, _ = titanic_counts(0.25)
+    assert [line[1][50] for line in (everyone, focused)] == approx(
+        [(711 - 1490 / 3) / 2201, (tp - fp / 3) / 2201]
+    )
+    assert not none[1].any()
+
+
+def test_the_curve_has_every_distinct_threshold_and_the_chosen_one(driver):
+    results = random_results(0, decimals=2)
+    widget = driver.open(OWThresholdTuner, results, objective="f1")
+    curve, p = driver.output(widget, "curve"), results.probabilities[0, :, 1]
+    thresholds = curve.get_column("Threshold")
+    assert set(thresholds) == {*p, widget.threshold, 1.01}
+    assert curve.get_column("TP").tolist() == [
+        (results.actual[p >= t] == 1).sum() for t in thresholds
+    ]
+    assert curve.get_column("F1").max() == cells(driver.output(widget), "F1")[0]
+
+
+def test_selected_cells_follow_the_threshold(driver):
+    results = make_results([1, 1, 1, 0], p=[0.1, 0.3, 0.9, 0.2])
+    widget = driver.open(OWThresholdTuner, results, objective="manual")
+    grid = widget.matrix.grid
+    QTest.mouseClick(
+        grid.viewport(), Qt.LeftButton, pos=grid.visualRect(grid.model().index(0, 1)).center()
+    )
+    assert driver.output(widget, "selected_data").X.tolist() == [[0], [1]]
+    type_into(widget.rule_controls.boxes["threshold"], "0.3")
+    assert driver.output(widget, "selected_data").X.tolist() == [[0]]
+    assert driver.output(widget, "annotated_data").get_column("Predicted (A)").tolist() == [
+        0,
+        1,
+        1,
+        0,
+    ]
+
+
+def test_a_prevalence_travels_with_the_results(driver):
+    tuner = driver.open(OWThresholdTuner, cross_validated("titanic"), prevalence=0.05, cost_fn=9.0)
+    confusion = driver.open(OWConfusionScores, driver.output(tuner, "results"))
+    names = *COUNTS, "Precision low"
+    assert cells(driver.output(confusion), *names) == approx(cells(driver.output(tuner), *names))
+    assert "has a share of 0.05" in confusion.page.basis.text()
+    tuner.rule_controls.more.click()
+    assert sum(cells(driver.output(tuner), "TP", "FN")) == 711

@@ -12,6 +12,7 @@ from Orange.evaluation import Results
 
 from ..core import text
 from ..core.basics import InputError, Mask, Numbers, Progress, no_progress
+from ..core.counts import class_scales
 from ..core.predictions import BASELINE, Changes, Model, Predictions, UnusableModel, check_limits
 from ..core.sample import Sample
 from . import sampling
@@ -82,9 +83,17 @@ def read_results(
         remarks.append("A model was trained on rows that it is tested on, which flatters it.")
 
     view = partial(_read_only, keep=keep)
-    sample = Sample(view(rows), view(used_weights), view(sampling.fold_numbers(results)))
+    actual, used_weights = view(actual), view(used_weights)
+    if changes.prevalence and changes.prevalence[0] in classes:
+        name, share = changes.prevalence
+        used_weights = _reweighted(actual == classes.index(name), used_weights, share)
+        remarks.append(
+            f"Rows are reweighted upstream, so that {text.quoted(name)} has a share of "
+            f"{text.exact(share)}."
+        )
+    sample = Sample(view(rows), used_weights, view(sampling.fold_numbers(results)))
     return Predictions(
-        actual=view(actual),
+        actual=actual,
         models=tuple(Model(m.name, m.position, view(m.values)) for m in models),
         sample=sample,
         classes=classes,
@@ -212,6 +221,12 @@ def _checked(weights: np.ndarray | None) -> np.ndarray | None:
             "Some row weights are negative, infinite or missing. Mend them, or switch them off."
         )
     return weights
+
+
+def _reweighted(is_positive: Mask, weights: np.ndarray | None, prevalence: float) -> np.ndarray:
+    negatives, positives = np.bincount(is_positive, weights, 2)
+    scales = np.where(is_positive, *class_scales(float(positives), float(negatives), prevalence))
+    return _read_only(scales if weights is None else scales * weights, None)
 
 
 def _complete_rows(lacking: dict[str, list[Mask | None]]) -> tuple[Mask | None, list[str]]:

@@ -5,6 +5,7 @@ from Orange.data import Table
 from Orange.evaluation import Results
 
 from ..core.basics import Floats, InputError, Ints
+from ..core.sample import Sample
 
 
 def data_rows(results: Results) -> Ints:
@@ -51,6 +52,16 @@ def tested_on_training_rows(results: Results, models: int) -> bool:
         tested = tested[results.row_indices]
     training = (getattr(model, "original_data", None) for model in results.models[0])
     return any(data is not None and np.isin(tested, data.ids).any() for data in training)
+
+
+def shared_rows(*evaluations: tuple[Results, Sample]) -> int:
+    """How many of the first one's data rows are also in the second. Only row ids can tell."""
+    ids = []
+    for results, sample in evaluations:
+        if (data := linked_data(results)) is None:
+            return 0
+        ids.append(data.ids[np.flatnonzero(sample.is_used)])
+    return int(np.isin(ids[0], ids[1]).sum())
 
 
 def is_leave_one_out(results: Results) -> bool:

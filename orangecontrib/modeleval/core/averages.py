@@ -27,6 +27,10 @@ AVERAGED = (
     *(labels.NPV, labels.INFORMEDNESS, labels.MARKEDNESS),
 )
 
+_SAME_AS_ACCURACY = [
+    (RECALL, "weighted"),
+    *((m, "micro") for m in (labels.PRECISION, RECALL, labels.F1)),
+]
 _MOST_SPELLED = 5
 _RIGHT, _ALL = frozenset(["right"]), frozenset(["right", "wrong"])
 
@@ -58,6 +62,12 @@ def _summed(symbol: str, of: Callable[[Counts], Numbers], cells: frozenset[str] 
     return Term(symbol, lambda counts: of(counts).sum(axis=0), cells, spell)
 
 
+def _numerators(formula: Formula) -> frozenset[str]:
+    """The TP of all classes are the diagonal, while their TN are everywhere."""
+    above = {cell for term, divides in formula.terms() if not divides for cell in term.cells}
+    return _RIGHT if above == {"TP"} else _ALL
+
+
 def _score_sum(symbol: str, metric: Metric, weight: Callable[[Counts], Numbers]) -> Term:
     """An undefined member counts as 0."""
 
@@ -66,7 +76,7 @@ def _score_sum(symbol: str, metric: Metric, weight: Callable[[Counts], Numbers])
         scores[np.isnan(scores)] = 0
         return scores
 
-    return _summed(symbol, weighted, _RIGHT)
+    return _summed(symbol, weighted, _numerators(metric.formula))
 
 
 def _how_many(which: Callable[[Counts], Numbers]) -> Term:
@@ -136,7 +146,7 @@ class _Micro(Formula):
 
     def terms(self, divides: bool = False) -> Iterator[tuple[Term, bool]]:
         """Every cell is one of the four counts for some class."""
-        yield from ((_right, divides), (_n, True))
+        yield from ((replace(_right, cells=_numerators(self.inner)), divides), (_n, True))
 
 
 def _averaged(metric: Metric, average: str) -> Metric:
@@ -157,7 +167,7 @@ def _averaged(metric: Metric, average: str) -> Metric:
         meaning=f"{metric.meaning} {AVERAGES[average]}",
         reading=f"Over all classes, {how[average]}, {name} is {{value}}.",
         undefined="there is only one class",
-        interval=None,
+        interval=_accuracy_interval if (metric, average) in _SAME_AS_ACCURACY else None,
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from .basics import Ints
 from .focus import Focus
+from .labels import CELL_NAMES
 
 #: Each block is some actual classes crossed with some predicted classes.
 Blocks: TypeAlias = list[list[list[str]]]
@@ -36,3 +37,13 @@ def in_cells(focus: Focus, cells: Cells) -> Ints:
     for rows, columns in block_places(cells, classes):
         chosen[np.ix_(rows, columns)] = True
     return np.flatnonzero(chosen[actual, predicted])
+
+
+def in_counts(focus: Focus, kinds: Sequence[str]) -> Ints:
+    """The same for some of TP, FN, FP and TN."""
+    if not kinds:
+        return np.zeros(0, dtype=np.intp)
+    is_negative, is_cleared = (
+        a != focus.positive for a in (focus.predictions.actual, focus.model.values)
+    )
+    return np.flatnonzero(np.isin(CELL_NAMES, kinds)[2 * is_negative + is_cleared])

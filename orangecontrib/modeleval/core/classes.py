@@ -1,13 +1,14 @@
 """Label scores class by class, each against the rest, and their three averages."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from .averages import AVERAGES, Averager, describe_average
-from .basics import Ints
+from .basics import Floats, Ints
 from .counts import Counts
 from .labels import LABEL_METRICS, label_estimates
 from .matrix import class_counts
-from .metric import Estimates
+from .metric import Estimates, Metric
 from .predictions import BASELINE, Predictions
 from .sheet import ScoreRow, ScoreSheet
 
@@ -26,6 +27,13 @@ class ClassScores:
         averaged = Averager(actual, sample, classes).estimates(labels, list(AVERAGES))
         counts = class_counts(actual, labels, len(classes), sample)
         return cls(classes, counts, dict(zip(AVERAGES, averaged, strict=True)))
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return self.counts.tp + self.counts.fn
+
+    def values(self, metric: Metric) -> Floats:
+        return metric.formula(self.counts)
 
     def of_class(self, place: int) -> Estimates:
         return label_estimates(LABEL_METRICS, self.counts.at(place), self.classes[place])

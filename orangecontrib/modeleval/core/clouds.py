@@ -20,7 +20,7 @@ _FARTHEST = 1e150  # past this, Qt's drawing arithmetic overflows
 
 @dataclass(frozen=True, eq=False)
 class Dimension:
-    """A value for each prediction. `column` names a data column, and `labels` its categories."""
+    """A value per prediction. `column` names its model or data column; `labels`, categories."""
 
     what: str
     values: Floats

@@ -10,7 +10,7 @@ from . import text
 from .averages import AVERAGED, AVERAGES, Averager, all_class_metrics, describe_average
 from .basics import InputError, Ints, Progress, no_progress
 from .classes import ClassScores, class_sheet
-from .costs import NamedPrices, Prices, cost_estimates, many_class_costs, two_class_costs
+from .costs import COST, NamedPrices, Prices, cost_estimates, many_class_costs, two_class_costs
 from .counts import Counts
 from .focus import Focus
 from .labels import (
@@ -26,7 +26,7 @@ from .metric import Estimates, Metric
 from .predictions import Predictions
 from .sample import Sample
 from .scoring import Scorer, Scoring
-from .sheet import ScoreSheet, complete_sheet
+from .sheet import ScoreSheet, Verdict, complete_sheet
 from .tabulate import Recipe, matrix_columns, score_columns
 
 _IMBALANCE = 2  # how many times the other classes' mean size the majority must be
@@ -70,12 +70,11 @@ def evaluate_confusion(
     costs: NamedPrices | None = None,
     intervals: bool = True,
 ) -> Confusion:
-    """Over two classes, the scores are averages if `all_classes` is set or no class is chosen."""
     if average not in AVERAGES:
         raise InputError(f"The average is not known. Choose from {', '.join(AVERAGES)}.")
     predictions = focus.predictions
     classes, prices = len(predictions.classes), Prices.of(costs or [], predictions.classes)
-    averaged = classes > 2 and (all_classes or not focus.class_is_chosen)
+    averaged = focus.is_averaged(all_classes)
     if averaged:
         metrics = (*all_class_metrics(average), *many_class_costs(prices))
         scorer: Scorer = partial(_all_classes_scorer, focus, prices, average)
@@ -100,7 +99,8 @@ def evaluate_confusion(
         qualifiers={metric.name: average for metric in AVERAGED if averaged},
     )
     positive = None if averaged else focus.positive
-    sheet = replace(sheet, verdicts=tuple(_flattery(sheet, focus, positive)))
+    verdicts = *_flattery(sheet, focus, positive), *_cheaper_answer(sheet, predictions, prices)
+    sheet = replace(sheet, verdicts=verdicts)
     weights = predictions.sample.weights
     counts = confusion_matrix(predictions.actual, focus.model.values, classes, weights)
     matrix = Matrix(counts, predictions.classes, positive)
@@ -150,7 +150,7 @@ def positive_counts(focus: Focus, labels: Ints) -> Counts:
     return binary_counts(predictions.actual == positive, labels == positive, predictions.sample)
 
 
-def _flattery(sheet: ScoreSheet, focus: Focus, positive: int | None) -> Iterator[str]:
+def _flattery(sheet: ScoreSheet, focus: Focus, positive: int | None) -> Iterator[Verdict]:
     """Says so where one class is most of the rows, and naming it every time does nearly as well."""
     totals, names = focus.predictions.class_totals, [*map(text.quoted, focus.predictions.classes)]
     if positive is not None:
@@ -169,10 +169,28 @@ def _flattery(sheet: ScoreSheet, focus: Focus, positive: int | None) -> Iterator
         how = "barely beat" if best > majority * (1 + 1e-9) else "do no better than"
         if len(flattered) == 1:
             how = how.replace("beat", "beats").replace("do ", "does ")
-        yield (
+        yield Verdict(
+            "Accuracy flatters here: always predicting the majority does about as well, or better.",
             f"Accuracy flatters here. Always predicting {names[totals.argmax()]} is right "
             f"{text.percent(majority, 1)} of the time, and {text.listed(flattered)} {how} that. "
-            "Judge by recall, precision or balanced accuracy."
+            "Judge by recall, precision or balanced accuracy.",
+        )
+
+
+def _cheaper_answer(
+    sheet: ScoreSheet, predictions: Predictions, prices: Prices
+) -> Iterator[Verdict]:
+    """With unequal prices, the majority need not be the cheapest way to do without a model."""
+    costs = prices.of_constant_answers(predictions.class_totals)
+    least, baseline = costs.min(), sheet.rows[-1].estimates[COST].value
+    if prices.edited and least < baseline - 1e-9 * abs(baseline):
+        dearer = [row.model for row in sheet.model_rows if row.estimates[COST].value > least]
+        yield Verdict(
+            "At these costs, another constant answer is cheaper than the baseline.",
+            f"Always predicting {text.quoted(predictions.classes[costs.argmin()])} costs "
+            f"{text.number(least)} per row, which is less than "
+            f"{text.listed([*dearer, 'the baseline'], 4)}.",
+            is_advice=not dearer,
         )
 
 

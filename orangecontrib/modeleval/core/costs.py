@@ -62,6 +62,13 @@ class Prices:
     def at(self, actual: int, predicted: int) -> float:
         return self.edited.get((actual, predicted), default_price(actual == predicted))
 
+    def of_constant_answers(self, totals: Floats) -> Floats:
+        """The cost per row of always predicting each class, from the classes' totals."""
+        costs = totals.sum() - totals
+        for (actual, predicted), price in self.edited.items():
+            costs[predicted] += totals[actual] * (price - default_price(actual == predicted))
+        return costs / totals.sum()
+
     @cached_property
     def levels(self) -> Floats:
         """The distinct prices, rising."""

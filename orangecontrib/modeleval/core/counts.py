@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from .basics import Floats, Numbers
 from .intervals import Resampled, redraw_counts
 
@@ -40,6 +42,22 @@ class Counts:
         variance = self.variance and self.variance.at(index)
         return Counts(self.tp[index], self.fn[index], self.fp[index], self.tn[index], variance)
 
+    def scaled(self, positives: Numbers, negatives: Numbers) -> "Counts":
+        """With the positive and the negative rows weighted by these."""
+        variance = self.variance or self
+        cells = (self.tp * positives, self.fn * positives, self.fp * negatives, self.tn * negatives)
+        if np.ndim(self.tp):
+            return Counts(*cells)  # a sweep has no intervals
+        up, down = positives * positives, negatives * negatives
+        return Counts(
+            *cells,
+            Counts(variance.tp * up, variance.fn * up, variance.fp * down, variance.tn * down),
+        )
+
+    def flipped(self) -> "Counts":
+        """With the opposite answer for every row."""
+        return Counts(self.fn, self.tp, self.tn, self.fp, self.variance and self.variance.flipped())
+
     def __add__(self, other: "Counts") -> "Counts":
         variance = self.variance + other.variance if self.variance and other.variance else None
         return Counts(
@@ -49,3 +67,16 @@ class Counts:
     def spread(self) -> Resampled:
         """Of scalar counts."""
         return Resampled(Counts(*redraw_counts(self.cells, (self.variance or self).cells)))
+
+
+def class_scales(
+    positives: Numbers, negatives: Numbers, prevalence: float
+) -> tuple[Numbers, Numbers]:
+    """The weights that give the positives this share of the same total.
+
+    They are 1 for a prevalence of 0, and where one of the two has no rows.
+    """
+    if not prevalence or not np.all(positives * negatives):
+        return 1.0, 1.0
+    total = positives + negatives
+    return prevalence * total / positives, (1 - prevalence) * total / negatives

@@ -1,16 +1,11 @@
-"""The rule that sets a threshold, and the metrics of the decisions that it makes."""
+"""The metrics of the decisions that a threshold makes."""
 
-import math
-from dataclasses import dataclass
-
-from .basics import InputError
-from .costs import two_class_costs
+from .basics import Numbers, ratio
+from .counts import Counts
 from .formula import Term
-from .labels import F1, fp, n, proportion, tp
+from .labels import fn, fp, n, proportion, tp
 from .metric import Metric
-from .threshold import ABOVE_ALL, Goal
-
-OBJECTIVES = {"cost": "Lowest cost", "f1": "Highest F1", "manual": "Set by hand"}
+from .sweep import ABOVE_ALL
 
 THRESHOLD = Metric(
     name="Threshold",
@@ -36,34 +31,21 @@ FLAGGED = proportion(
 )
 
 
-@dataclass(frozen=True)
-class Rule:
-    """How thresholds are set. `threshold` serves the objective "manual" alone."""
+def f_beta(beta: float) -> Metric:
+    weight = Term("β²", lambda _: beta * beta)
+    return Metric(
+        name="F-beta",
+        formula=(weight + 1) * tp / ((weight + 1) * tp + weight * fn + fp),
+        meaning=f"Like F1, but recall matters β = {beta:g} times as much as precision.",
+        reading="Precision and recall for {positive} combine to {value}.",
+        prefer="positives are rare and one kind of error matters more, but you have no prices.",
+        misleads="it ignores TN, and a miss counts β² times a false alarm, not β times.",
+        better="higher",
+        undefined="no row is, or was predicted, {positive}",
+    )
 
-    objective: str = "cost"
-    threshold: float = 0.5
-    cost_fp: float = 1.0
-    cost_fn: float = 1.0
 
-    def check(self) -> None:
-        if self.objective not in OBJECTIVES:
-            raise InputError("The saved objective is not known. Choose one of those listed.")
-        if not all(0 <= cost < math.inf for cost in (self.cost_fp, self.cost_fn)):
-            raise InputError("A cost cannot be negative. Enter 0 or more.")
-        if self.objective == "cost" and self.cost_fp == self.cost_fn == 0:
-            raise InputError("Both errors cost 0, so no threshold is best. Give one a cost.")
-
-    @property
-    def tunes(self) -> bool:
-        return self.objective != "manual"
-
-    @property
-    def cost(self) -> Metric:
-        return two_class_costs(0, self.cost_fn, self.cost_fp, 0)[0]
-
-    @property
-    def goal(self) -> Goal:
-        if self.objective == "f1":
-            return F1.formula
-        cost = self.cost.formula
-        return lambda counts: -cost(counts)
+def net_benefit(counts: Counts, thresholds: Numbers) -> Numbers:
+    """True positives per row, less false alarms at the price that a threshold implies."""
+    odds = ratio(thresholds, (1 - thresholds) * (thresholds < 1))
+    return (counts.tp - counts.fp * odds) / counts.total

@@ -50,6 +50,10 @@ class Focus:
         classes = self.predictions.classes
         return self.positive_name, classes[1 - self.positive] if len(classes) == 2 else "the rest"
 
+    def is_averaged(self, all_classes: bool) -> bool:
+        """Over two classes, scores are averages if that is asked for or no class is chosen."""
+        return len(self.predictions.classes) > 2 and (all_classes or not self.class_is_chosen)
+
     def describe_positive(self) -> str:
         rest = " against the rest" if len(self.predictions.classes) > 2 else ""
         return f"Positive class {text.quoted(self.positive_name)}{rest}"

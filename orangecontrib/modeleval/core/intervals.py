@@ -18,7 +18,7 @@ Z = 1.959963984540054  # the normal distribution's 97.5th percentile
 _TAIL = RESAMPLES // 40
 
 # Resamples that lack a lone outlier hardly vary, which would stretch an interval without end.
-_MOST_STANDARD_ERRORS = 5.0
+_MOST_STANDARD_ERRORS, _MOST_IF_BOUNDED = 5.0, 2.1
 
 
 def wilson_interval(
@@ -85,32 +85,35 @@ class Studentised:
         formula, power = metric.formula, 1
         if isinstance(formula, Root):  # so that RMSE's bounds are the roots of MSE's
             formula, power = formula.square, 2
-        low, high = (
-            _moved(value * value if power == 2 else value, reach, *metric.bounds)
-            for reach in self._reaches(formula(self._without_each))
-        )
+        value = value * value if power == 2 else value
+        # The logit already takes care of the skew of a score that is bounded on both sides.
+        most = _MOST_STANDARD_ERRORS if math.isinf(np.ptp(metric.bounds)) else _MOST_IF_BOUNDED
+        reaches = _reaches(formula(self._without_each), value, most)
+        low, high = (moved(value, reach, *metric.bounds) for reach in reaches)
         return (math.sqrt(low), math.sqrt(high)) if power == 2 else (low, high)
 
-    def _reaches(self, scores: Floats) -> tuple[float, float]:
-        """How far the interval goes down and up, from the scores without each group."""
-        groups, influence = len(scores), scores.mean() - scores
-        largest = float(np.abs(influence).max())
-        if groups < 2 or not math.isfinite(largest):
-            return math.nan, math.nan
-        if largest <= 1e-13 * np.abs(scores).max():
-            return 0.0, 0.0
-        influence /= largest
-        error = largest * math.sqrt(influence @ influence * (groups - 1) / groups)
-        powers = np.array([influence, influence * influence], dtype=np.float32)
-        total, squares = powers @ _times_drawn(groups)
-        t = np.sort(total / np.sqrt(np.abs(squares - total * total / groups) + 1e-12))
-        both = min(float(np.sort(np.abs(t))[-_TAIL * 2]), _MOST_STANDARD_ERRORS)
-        # Skew stretches one side only.
-        down, up = (min(max(float(side), Z), both) for side in (t[-_TAIL], -t[_TAIL - 1]))
-        return -error * down, error * up
+
+def _reaches(scores: Floats, value: float, most: float) -> tuple[float, float]:
+    """How far the interval goes down and up, from the scores without each group."""
+    groups, influence = len(scores), scores.mean() - scores
+    largest = float(np.abs(influence).max())
+    if groups < 2 or not math.isfinite(largest):
+        return math.nan, math.nan
+    if largest <= 1e-13 * np.abs(scores).max():
+        return 0.0, 0.0
+    influence /= largest
+    error = largest * math.sqrt(influence @ influence * (groups - 1) / groups)
+    powers = np.array([influence, influence * influence], dtype=np.float32)
+    total, squares = powers @ _times_drawn(groups)
+    t = np.sort(total / np.sqrt(np.abs(squares - total * total / groups) + 1e-12))
+    both = min(float(np.sort(np.abs(t))[-_TAIL * 2]), most)
+    # Skew stretches one side only.
+    down, up = (min(max(float(side), Z), both) for side in (t[-_TAIL], -t[_TAIL - 1]))
+    bias = float(np.clip((groups - 1) * (scores.mean() - value), -error, error))
+    return -error * down - bias, error * up - bias
 
 
-def _moved(value: float, reach: float, least: float, most: float) -> float:
+def moved(value: float, reach: float, least: float, most: float) -> float:
     """Move on the log or logit scale, where no bound can be crossed."""
     below, above = value - least, most - value
     if not below or not above or min(below, above) == math.inf:

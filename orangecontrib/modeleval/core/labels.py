@@ -106,7 +106,9 @@ F1 = Metric(
     name="F1",
     formula=2 * tp / (2 * tp + fp + fn),
     meaning="The harmonic mean of precision and recall: high only when both are.",
-    reading="Precision and recall for {positive} combine to {value}, nearer the lower of the two.",
+    reading=(
+        "Counting misses and false alarms alike, the model scores {value} out of 1 on {positive}."
+    ),
     prefer="positives are rare, and misses and false alarms matter about equally.",
     misleads="it ignores TN, and changes when the other class is called positive.",
     better="higher",

@@ -108,6 +108,8 @@ def mark(typed: str, name: str, values: dict[str, float]) -> tuple[bool, str]:
 
     if fits(values[name]):
         return True, "Right."
+    if abs(answer - values[name]) <= 2 * TOLERANCE:
+        return False, "Close. Check the rounding."
     others = [other for other, value in values.items() if fits(value)]
     telling = others and 0 < abs(answer) < 1
     return False, f"No, but it matches {others[0]}." if telling else "Not yet. Try again."

@@ -26,11 +26,12 @@ class AppliedThreshold:
 
     value: float
     positive_class: str
-    tuned: bool
+    how: str
 
     def __str__(self) -> str:
-        how = "tuned on these rows" if self.tuned else "set by hand"
-        return f"threshold {text.exact(self.value)} for {text.quoted(self.positive_class)}, {how}"
+        return (
+            f"threshold {text.exact(self.value)} for {text.quoted(self.positive_class)}, {self.how}"
+        )
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Changes:
     positive_class: str = ""
     model_name: str = ""
     thresholds: dict[str, AppliedThreshold] = field(default_factory=dict)
+    prevalence: tuple[str, float] | None = None  # a class, and the share that it is weighted to
     weights_ignored: bool = False
     seen_in_training: bool = False  # carried along, since the models that show it are not
 

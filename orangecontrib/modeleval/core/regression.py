@@ -10,7 +10,7 @@ from .errors import ESSENTIAL_REGRESSION_METRICS, MEAN_ERROR, MSE, R2, REGRESSIO
 from .focus import Focus
 from .metric import Estimates, Metric
 from .scoring import Scoring
-from .sheet import ScoreSheet, complete_sheet
+from .sheet import ScoreSheet, Verdict, complete_sheet
 from .tabulate import Recipe
 from .target import Target, mean_of
 
@@ -63,7 +63,7 @@ def _without_rounding(baseline: Estimates) -> Estimates:
     return exact
 
 
-def _verdicts(sheet: ScoreSheet) -> Iterator[str]:
+def _verdicts(sheet: ScoreSheet) -> Iterator[Verdict]:
     if MSE not in sheet.metrics:
         return
     *models, baseline = (row.estimates[MSE.name].value for row in sheet.rows)
@@ -74,7 +74,8 @@ def _verdicts(sheet: ScoreSheet) -> Iterator[str]:
     ]
     if worse:
         are, their = ("is", "its") if len(worse) == 1 else ("are", "their")
-        yield (
+        yield Verdict(
+            "A model is worse than always predicting the mean.",
             f"{text.listed(worse)} {are} worse than always predicting the mean: {their} squared "
-            "errors are larger than the baseline's."
+            "errors are larger than the baseline's.",
         )

@@ -9,16 +9,17 @@ import numpy as np
 
 from . import text
 from .basics import Floats, Ints, Mask, Progress, largest, no_progress
-from .clouds import Cloud, Dimension, Histogram, Kind
+from .clouds import Cloud, Dimension, Histogram
 from .errors import MAE, RMSE
 from .focus import Focus
+from .predictions import Model, Predictions
 from .regression import Regression, evaluate_regression
-from .sheet import ScoreSheet
+from .sheet import ScoreSheet, Verdict
 
 ACTUAL, PREDICTED, ERROR = "actual", "predicted", "error"
 
-#: A box as its sides, each [what, column, least, most]: `what` is one of the three names above,
-#: or "column" for a data column with that name.
+#: A box as its sides, each [what, name, least, most]. `what` is one of the three above, with the
+#: model it was drawn for, so the same rows stay selected for another; or "column", with its name.
 Box: TypeAlias = list[list[Any]]
 
 #: Gives a data column's value for each prediction, or None if there is no such column.
@@ -98,15 +99,18 @@ def inspect(
     left_out = is_worst if asked.leave_out and worst.rows else None
     without = None if left_out is None else _without(focus, left_out, worst.rows, progress)
 
-    kind: Kind = "moment" if predictions.is_time else "number"
-    own = {
-        ACTUAL: Dimension(ACTUAL, predictions.actual, kind),
-        PREDICTED: Dimension(PREDICTED, focus.model.values, kind),
-        ERROR: Dimension(ERROR, errors, "duration" if predictions.is_time else "number"),
-    }
+    models = {model.name: model for model in predictions.models}
+
+    def find(what: str, name: str) -> Dimension | None:
+        if what == "column":
+            return column(name)
+        return _dimension(predictions, what, models[name]) if name in models else None
+
+    own = {what: _dimension(predictions, what, focus.model) for what in (ACTUAL, PREDICTED)}
+    own[ERROR] = _dimension(predictions, ERROR, focus.model, errors)
     is_selected = is_worst.copy() if asked.select_worst else np.zeros(len(errors), dtype=bool)
     for box in asked.boxes:
-        is_selected |= _inside(box, lambda what, name: own.get(what) or column(name))
+        is_selected |= _inside(box, find)
     marks = is_selected, left_out
     progress(1)
     return Residuals(
@@ -120,6 +124,17 @@ def inspect(
         histogram=Histogram.of(own[ERROR], is_selected),
         boxes=asked.boxes,
     )
+
+
+@np.errstate(all="ignore")
+def _dimension(
+    predictions: Predictions, what: str, model: Model, errors: Floats | None = None
+) -> Dimension:
+    if what == ERROR:
+        values = predictions.actual - model.values if errors is None else errors
+        return Dimension(what, values, "duration" if predictions.is_time else "number", model.name)
+    values = predictions.actual if what == ACTUAL else model.values
+    return Dimension(what, values, "moment" if predictions.is_time else "number", model.name)
 
 
 @np.errstate(all="ignore")
@@ -146,16 +161,17 @@ def _without(focus: Focus, left_out: Mask, rows: int, progress: Progress) -> Sco
     rest = Focus.of(focus.predictions.only(~left_out), focus.model.name)
     sheet = evaluate_regression(rest, progress).sheet
     which = "row" if rows == 1 else f"{rows:,} rows"
-    warning = (
+    warning = Verdict(
+        "The worst rows are left out of the table.",
         f"The table leaves out the {which} that {text.shorten(focus.model.name)} predicts worst, "
-        "which flatters it. The outputs and copied tables stay on all rows."
+        "which flatters it. The outputs and copied tables stay on all rows.",
     )
     title = f"{sheet.title}, with {text.plural(rows, 'row')} left out"
     return replace(sheet, title=title, verdicts=(warning, *sheet.verdicts))
 
 
 def _inside(box: Box, find: Callable[[str, str], Dimension | None]) -> Mask | bool:
-    """A box on a column that the data lacks holds nothing."""
+    """A box for a column or a model that is not there holds nothing."""
     inside: Any = True
     for what, name, least, most in box:
         if (dimension := find(what, name)) is None:

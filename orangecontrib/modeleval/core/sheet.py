@@ -4,13 +4,33 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from . import text
 from .metric import Estimate, Metric
 from .predictions import BASELINE, Model, Predictions
 from .wording import DETAILS, Wording
 
-EVALUATION, CROSS_FITTED = "Evaluation", "Cross-fitted"
+EVALUATION, CROSS_FITTED, TEST = "Evaluation", "Cross-fitted", "Test"
+UNTUNED = "Untuned"  # on screen only
+_SUBSETS = {
+    EVALUATION: "on these rows",
+    CROSS_FITTED: "cross-fitted",
+    TEST: "on the test rows",
+    UNTUNED: "these rows, untuned",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a reader must not overlook. `brief` is for the message bar, so it holds no names."""
+
+    brief: str
+    words: str
+    is_advice: bool = False  # and no warning
+
+    def __str__(self) -> str:
+        return self.words
 
 
 @dataclass(frozen=True)
@@ -31,9 +51,9 @@ class ScoreRow:
     @property
     def subset_label(self) -> str:
         """Says which rows a model was scored on, where the table has several kinds."""
-        if self.position is None:
-            return ""
-        return {EVALUATION: "on these rows", CROSS_FITTED: "cross-fitted"}.get(self.subset, "")
+        return (
+            "" if self.position is None and self.subset != TEST else _SUBSETS.get(self.subset, "")
+        )
 
     def notes(self, metrics: Iterable[Metric]) -> list[str]:
         """What is to be said about these metrics, with each reason given once."""
@@ -54,7 +74,8 @@ class ScoreSheet:
     """Rows of scores, the baseline's last, with everything that says what they are scores of.
 
     `essential` are the metrics that are shown first. `qualifiers` add a word to a column's
-    heading, such as "macro". `verdicts` are what a reader must not overlook.
+    heading, such as "macro".
+    `model_count` counts all models in the input, which fixes their colours.
     """
 
     metrics: tuple[Metric, ...]
@@ -64,10 +85,11 @@ class ScoreSheet:
     basis: str
     remarks: tuple[str, ...]
     wording: Wording
+    model_count: int
     retrained: bool = False
     class_label: str = ""
     qualifiers: Mapping[str, str] = field(default_factory=dict)
-    verdicts: tuple[str, ...] = ()
+    verdicts: tuple[Verdict, ...] = ()
 
     def shown(self, everything: bool) -> tuple[Metric, ...]:
         """The essential metrics, and then perhaps the other scores and the counts that exist.
@@ -88,18 +110,27 @@ class ScoreSheet:
         return f"{metric.name}{gap}({qualifier})" if qualifier else metric.name
 
     @property
-    def model_count(self) -> int:
-        return len({row.position for row in self.rows} - {None})
+    def model_rows(self) -> list[ScoreRow]:
+        return [row for row in self.rows if row.position is not None]
 
     @property
+    def has_rivals(self) -> bool:
+        return len({row.model for row in self.model_rows}) > 1
+
+    @cached_property
+    def _baselines(self) -> dict[tuple[bool, str], ScoreRow]:
+        return {(r.subset == TEST, r.class_label): r for r in self.rows if r.position is None}
+
+    @cached_property
     def has_folds(self) -> bool:
-        return any(estimate.folds for estimate in self.rows[-1].estimates.values())
+        return any(estimate.folds for row in self.rows for estimate in row.estimates.values())
 
     def gain(self, row: ScoreRow, metric: Metric) -> float:
         """How much better than the baseline a row is, in the metric's unit; negative if worse."""
         if row.position is None:
             return math.nan
-        ours, baseline = (r.estimates[metric.name].value for r in (row, self.rows[-1]))
+        rows = row, self._baselines[row.subset == TEST, row.class_label]
+        ours, baseline = (r.estimates[metric.name].value for r in rows)
         return 0.0 if _same(ours, baseline) else metric.merit(ours) - metric.merit(baseline)
 
     @property
@@ -126,7 +157,7 @@ class ScoreSheet:
     def best(self, metric: Metric) -> list[ScoreRow]:
         """The best models on each kind of rows; none where no other model is worse."""
         rivals = defaultdict(list)
-        for row in self.rows[:-1]:
+        for row in self.model_rows:
             if not math.isnan(merit := metric.merit(row.estimates[metric.name].value)):
                 rivals[row.subset].append((merit, row))
         best = []
@@ -139,18 +170,19 @@ class ScoreSheet:
     def ordered(self, by: str, worst_first: bool) -> list[ScoreRow]:
         """The models from best to worst by a metric's name, then those without a value.
 
-        A model's rows stay together and go by the last of them. The baseline stays last.
+        A model's rows stay together, and go by the cross-fitted one where there is one.
+        The baseline stays last.
         """
         if (metric := self.metric(by)) is None:
             return list(self.rows)
         merits = {}
-        for row in self.rows[:-1]:
+        for row in self.model_rows:
             estimate = row.estimates[by]
-            if estimate.defined:
+            if estimate.defined and row.subset not in (TEST, UNTUNED):
                 merit = metric.merit(estimate.value) if metric.better else estimate.value
                 merits[row.model] = merit if worst_first else -merit
-        models = sorted(self.rows[:-1], key=lambda row: merits.get(row.model, math.inf))
-        return [*models, self.rows[-1]]
+        models = sorted(self.model_rows, key=lambda row: merits.get(row.model, math.inf))
+        return [*models, *(row for row in self.rows if row.position is None)]
 
     def notes(self, metrics: Sequence[Metric]) -> list[str]:
         """These scores' notes as sentences, each after the models that it is true of."""
@@ -158,11 +190,12 @@ class ScoreSheet:
         models: dict[str, dict[str, None]] = defaultdict(dict)
         for row in self.rows:
             for note in row.notes(scores):
-                models[note][text.shorten(row.model)] = None
-        everyone = "All models and the baseline"
+                label = f" ({row.subset_label})" * (row.subset in (CROSS_FITTED, TEST, UNTUNED))
+                models[note][text.shorten(row.model) + label] = None
+        everyone, size = "All models and the baseline", len(self.rows)
         about = defaultdict(list)
         for note, names in models.items():
-            about[everyone if len(names) > self.model_count else ", ".join(names)].append(note)
+            about[everyone if len(names) == size else ", ".join(names)].append(note)
         return [f"{who} – {'. '.join(notes)}." for who, notes in about.items()]
 
 
@@ -220,6 +253,7 @@ def complete_sheet(
             text.quoted(predictions.target) if predictions.target else "the target",
             predictions.is_time,
         ),
+        len(predictions.models) + len(predictions.unusable),
         bool(predictions.sampling),
         class_label,
         qualifiers or {},

@@ -8,6 +8,9 @@ import numpy as np
 from .basics import Floats, Ints, Mask, Numbers
 from .counts import Counts
 
+#: The threshold that flags nothing even when a probability is exactly 1.
+ABOVE_ALL = 1.01
+
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
@@ -41,6 +44,11 @@ class Ranked:
             return float(len(self.values)) - below, 1.0 * below  # products of integers overflow
         return running[-1] - running[below], running[below]
 
+    def between(self, ends: Ints, variances: bool = False) -> Floats:
+        """The weight (or the variance) of each run of rows, from one of `ends` up to the next."""
+        running = self._running_variance if variances else self._running_weight
+        return np.diff(ends.astype(float) if running is None else running[ends])
+
     def distinct(self, low: float, high: float) -> Floats:
         """The distinct values from `low` to `high`, both included."""
         values = self.values[
@@ -48,9 +56,9 @@ class Ranked:
         ]
         return values[np.diff(values, prepend=-1.0) > 0]
 
-    def last_below(self, threshold: float) -> float:
-        below = np.searchsorted(self.values, threshold)
-        return float(self.values[below - 1]) if below else -np.inf
+    def last_below(self, thresholds: Numbers) -> Numbers:
+        below = np.searchsorted(self.values, thresholds)
+        return np.where(below > 0, self.values[below - 1] if len(self.values) else 0, -np.inf)
 
     @cached_property
     def _running_weight(self) -> Floats | None:
@@ -118,9 +126,18 @@ class Sweep:
         """Probabilities, from the least on, with fewer than `step` rows of a class between them."""
         return np.union1d(*(side.values[::step] for side in self._sides))
 
-    def last_below(self, threshold: float) -> float:
-        """The greatest probability under a threshold, or -inf."""
-        return max(side.last_below(threshold) for side in self._sides)
+    def thresholds(self, most: int) -> Floats:
+        """The distinct probabilities, or about `most` spread over each class; then `ABOVE_ALL`."""
+        chosen = [side.distinct(0, 1) for side in self._sides]
+        if sum(map(len, chosen)) > most:
+            # Going by rows and not by distinct values keeps every large tie.
+            chosen = [s.values[:: 2 * len(s.values) // most + 1] for s in self._sides]
+            chosen += [side.values[-1:] for side in self._sides]
+        return np.unique(np.concatenate((*chosen, [ABOVE_ALL])))
+
+    def last_below(self, thresholds: Numbers) -> Numbers:
+        """The greatest probability under each threshold, or -inf."""
+        return np.maximum(*(side.last_below(thresholds) for side in self._sides))
 
     def __len__(self) -> int:
         return sum(len(side.values) for side in self._sides)

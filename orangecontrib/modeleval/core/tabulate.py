@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Recipe:
     """A table that is worked out only when somebody asks for it."""
 
     make: Callable[[], Columns]
-    length: int
+    length: int | Literal["?"]
 
     @cached_property
     def columns(self) -> Columns:
@@ -67,8 +68,7 @@ def score_columns(sheet: ScoreSheet, name: str = "Scores") -> Columns:
         if metric.has_interval:
             numbers[f"{metric.name} low"] = [estimate.low for estimate in estimates]
             numbers[f"{metric.name} high"] = [estimate.high for estimate in estimates]
-    pooled = not (rows[-1].fold or rows[-1].class_label)
-    for metric in sheet.metrics if pooled else ():
+    for metric in sheet.metrics if name == "Scores" else ():
         if metric.better:
             numbers[f"{metric.name} gain"] = [sheet.gain(row, metric) for row in rows]
         if sheet.has_folds:
@@ -99,7 +99,9 @@ def scores_text(sheet: ScoreSheet) -> str:
     metrics = [m for m in sheet.metrics if m.unit != "rows" or m in sheet.shown(everything=True)]
     lines: list[Sequence[str]] = [["Model", *map(sheet.heading, metrics)]]
     for row in sheet.rows:
-        name = ", ".join(filter(None, (text.shorten(row.model), row.subset_label)))
+        name = ", ".join(
+            filter(None, (text.shorten(row.model), row.subset_label, text.shorten(row.class_label)))
+        )
         lines.append(
             [name, *(sheet.wording.value(m, row.estimates[m.name].value) for m in metrics)]
         )
@@ -109,4 +111,4 @@ def scores_text(sheet: ScoreSheet) -> str:
         for name, *values in lines
     ]
     heading = f"{sheet.title}. {sheet.basis}"
-    return "\n".join((heading, *table, *sheet.verdicts, *sheet.notes(metrics)))
+    return "\n".join((heading, *table, *map(str, sheet.verdicts), *sheet.notes(metrics)))

@@ -1,5 +1,6 @@
 """Adding up a regression's errors, in one pass over cache-sized blocks."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -18,7 +19,9 @@ _ERROR_SUMS = "signed", "squared", "absolute", "relative", "symmetric"
 
 def mean_of(values: Floats, weights: Floats | None) -> float:
     with np.errstate(all="ignore"):
-        return float(values.mean() if weights is None else values @ weights / weights.sum())
+        mean = float(values.mean() if weights is None else values @ weights / weights.sum())
+    first = float(values[0])
+    return first if math.isclose(mean, first) and (values == first).all() else mean
 
 
 class Target:

@@ -1,5 +1,6 @@
 """Numbers and names as they read in sentences and tables. All of it is plain text."""
 
+import decimal
 import math
 from collections.abc import Iterable, Sequence
 
@@ -102,6 +103,30 @@ def exact(value: float) -> str:
     if 0 < value < 1e-6:
         return repr(float(value))
     return np.format_float_positional(value, trim="-")
+
+
+def probability(value: float) -> str:
+    """Two digits, counted from the nearer of 0 and 1.
+
+    >>> [probability(x) for x in (0.04762, 0.5, 0.99953, 1.01)]
+    ['0.048', '0.5', '0.99953', '1.01']
+    """
+    gap = min(value, 1 - value)
+    return exact(round(value, 1 - math.floor(math.log10(gap))) if gap > 1e-300 else round(value, 2))
+
+
+def span(values: Sequence[float]) -> str:
+    low, high = exact(min(values)), exact(max(values))
+    return f"all {low}" if low == high else f"from {low} to {high}"
+
+
+def at_most(share: float) -> str:
+    """Rounded down to three digits, so that it can be typed as a bound that is met.
+
+    >>> at_most(0.91668), at_most(0.3), at_most(0.00012399)
+    ('0.916', '0.3', '0.000123')
+    """
+    return exact(float(decimal.Context(3, decimal.ROUND_DOWN).create_decimal(f"{share:.12g}")))
 
 
 def plural(amount: int, one: str, many: str = "") -> str:

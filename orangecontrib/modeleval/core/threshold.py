@@ -1,38 +1,60 @@
 """Finding the best threshold exactly, and applying one."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from .basics import Floats, Ints, Numbers
 from .counts import Counts
-from .sweep import Sweep
-
-#: The threshold that flags nothing even when a probability is exactly 1.
-ABOVE_ALL = 1.01
-
-#: What to maximise. It must not fall when a miss or a false alarm is put right.
-Goal = Callable[[Counts], Numbers]
+from .sweep import ABOVE_ALL, Sweep
 
 _STEP = 64
+_MOST_TRIED = 8000  # thresholds, in looking for those that are nearly as good
 
 
-def best_threshold(sweep: Sweep, goal: Goal) -> float:
-    """A short decimal in the best gap between probabilities; of equal optima, the nearest to 0.5.
+@dataclass(frozen=True)
+class Goal:
+    """`merit` is what to maximise; it must not fall when a miss or a false alarm is put right.
+
+    `allows` tells which counts meet a bound. It must either stay true when an error is put right,
+    or stay true as the threshold rises.
+    """
+
+    merit: Callable[[Counts], Numbers]
+    allows: Callable[[Counts], Numbers] | None = None
+
+    def __call__(self, counts: Counts) -> Numbers:
+        """NaN where the merit is undefined, and -inf where the bound is not met."""
+        merit = self.merit(counts)
+        return merit if self.allows is None else np.where(self.allows(counts), merit, -np.inf)
+
+
+def best_threshold(sweep: Sweep, goal: Goal) -> float | None:
+    """A short decimal in the best gap between probabilities; None if none meets the bound.
+
+    Of equal optima, it is the nearest to 0.5; under a bound, of those with the fewest errors.
 
     >>> sweep = Sweep.of(np.array([0.9, 0.34, 0.27, 0.1]), np.array([True, True, False, False]))
-    >>> best_threshold(sweep, lambda counts: counts.tp + counts.tn)
+    >>> best_threshold(sweep, Goal(lambda counts: counts.tp + counts.tn))
     0.3
     """
     low, high = _promising_range(sweep, goal)
     cuts = sweep.cuts(low, high)
     if high == np.inf:
         cuts = np.append(cuts, np.inf)
-    scores = goal(sweep.counts(cuts))
-    best = cuts[_reach(scores, np.nanmax(scores))]
+    counts = sweep.counts(cuts)
+    scores = goal(counts)
+    if (top := np.fmax.reduce(scores)) == -np.inf:
+        return None
+    is_best = _reach(scores, top) | np.isnan(top)
+    if goal.allows:
+        right = np.where(is_best, counts.tp + counts.tn, -1)
+        is_best = right == right.max()
+    best = cuts[is_best]
     middle = int(np.searchsorted(best, 0.5))
     near = best[max(middle - 1, 0) : middle + 2]
-    thresholds = [_short_decimal(sweep.last_below(cut), float(cut)) for cut in near]
+    thresholds = [short_decimal(float(sweep.last_below(cut)), float(cut)) for cut in near]
     return min(thresholds, key=lambda threshold: abs(threshold - 0.5))
 
 
@@ -44,9 +66,25 @@ def _promising_range(sweep: Sweep, goal: Goal) -> tuple[float, float]:
     """
     marks = np.append(sweep.landmarks(_STEP), np.inf)
     counts = sweep.counts(marks)
-    at_most = goal(Counts(counts.tp[:-1], counts.fn[:-1], counts.fp[1:], counts.tn[1:]))
-    stretches = np.flatnonzero(_reach(at_most, np.nanmax(goal(counts))) | np.isnan(at_most))
+    ideal = Counts(counts.tp[:-1], counts.fn[:-1], counts.fp[1:], counts.tn[1:])
+    reached, at_most = goal(counts), goal.merit(ideal)
+    if goal.allows:
+        possible = goal.allows(ideal) | goal.allows(counts.at(slice(1, None)))
+        at_most = np.where(possible, at_most, -np.inf)
+    top = np.fmax.reduce(reached)
+    at_most = np.maximum(at_most, np.fmax(reached[:-1], reached[1:]))  # against rounding
+    stretches = np.flatnonzero(_reach(at_most, top) | np.isnan(at_most) | np.isnan(top))
     return marks[stretches[0]], marks[stretches[-1] + 1]
+
+
+def nearly_as_good(sweep: Sweep, goal: Goal, best: float, slack: float) -> tuple[float, float]:
+    """The unbroken range of thresholds around `best` that fall short of it by `slack` at most."""
+    cuts = np.union1d(sweep.thresholds(_MOST_TRIED), best)
+    scores, place = goal(sweep.counts(cuts)), int(np.searchsorted(cuts, best))
+    worse = np.flatnonzero(~(scores >= scores[place] - slack))
+    below, above = worse[worse < place], worse[worse > place]
+    low = float(np.nextafter(cuts[below[-1]], 2)) if len(below) else 0.0
+    return low, float(cuts[above[0] - 1]) if len(above) else max(best, 1.0)
 
 
 def _reach(scores: Floats, best: float) -> Numbers:
@@ -54,7 +92,7 @@ def _reach(scores: Floats, best: float) -> Numbers:
     return scores >= best - 1e-12 * abs(best)
 
 
-def _short_decimal(below: float, cut: float) -> float:
+def short_decimal(below: float, cut: float) -> float:
     """The shortest decimal in the middle half of the gap above `below` and up to `cut`."""
     if below >= 1:
         return ABOVE_ALL
@@ -67,13 +105,16 @@ def _short_decimal(below: float, cut: float) -> float:
     return high
 
 
-def cross_fitted_counts(sweep: Sweep, parts: int, choose: Callable[[Sweep], float]) -> Counts:
-    """Count each part at a threshold that was chosen without it."""
-    counts = []
+def cross_fit(
+    sweep: Sweep, parts: int, choose: Callable[[Sweep], float]
+) -> tuple[Counts, list[float]]:
+    """Count each part at a threshold that was chosen without it. Also gives those thresholds."""
+    counts, thresholds = [], []
     for part in range(parts):
         others, held = sweep.hold_out(part)
-        counts.append(held.counts_with_variance(choose(others)))
-    return sum(counts[1:], counts[0])
+        thresholds.append(choose(others))
+        counts.append(held.counts_with_variance(thresholds[-1]))
+    return sum(counts[1:], counts[0]), thresholds
 
 
 def decide(probabilities: Floats, positive: int, threshold: float) -> Ints:

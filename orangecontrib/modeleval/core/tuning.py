@@ -1,150 +1,275 @@
 """What Threshold Tuner shows: a threshold for each model, and how its decisions score."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from . import text
 from .basics import Floats, InputError, Progress, no_progress
-from .confusion import describe_majority, positive_counts
+from .confusion import describe_majority
 from .counts import Counts
-from .decisions import FLAGGED, THRESHOLD, Rule
+from .curves import curve_recipe
+from .decisions import FLAGGED, THRESHOLD, net_benefit
 from .focus import Focus
+from .heldout import HeldOut
+from .intervals import Z
 from .labels import ESSENTIAL_LABEL_METRICS, LABEL_METRICS, label_estimates
-from .metric import Estimate
-from .predictions import AppliedThreshold, Changes
-from .sheet import CROSS_FITTED, EVALUATION, ScoreRow, ScoreSheet, complete_sheet
+from .matrix import binary_counts
+from .metric import Estimate, Estimates, Metric
+from .predictions import BASELINE, AppliedThreshold, Changes, Model
+from .rules import Choice, Rule
+from .sheet import (
+    CROSS_FITTED,
+    EVALUATION,
+    TEST,
+    UNTUNED,
+    ScoreRow,
+    ScoreSheet,
+    Verdict,
+    complete_sheet,
+)
 from .sweep import Sweep
-from .threshold import best_threshold, cross_fitted_counts
+from .tabulate import Recipe
+from .threshold import cross_fit, nearly_as_good
 
 
 @dataclass(frozen=True, eq=False)
 class Sweeps:
-    """The slow part of tuning, which holds until the predictions or the positive class change."""
+    """The slow part of tuning, which holds until the predictions or the positive class change.
+
+    `flag_none` are the counts of predicting every row negative.
+    """
 
     by_model: dict[str, Sweep]
     parts: int
-    baseline: Counts
+    flag_none: Counts
 
     @classmethod
     def of(cls, focus: Focus, progress: Progress = no_progress) -> "Sweeps":
-        predictions, sample = focus.predictions, focus.predictions.sample
-        is_positive = predictions.actual == focus.positive
+        is_positive = focus.predictions.actual == focus.positive
         if is_positive.all() or not is_positive.any():
             which = "Every" if is_positive.any() else "No"
             raise InputError(
                 f"{which} row is of the positive class, so there is nothing to separate. "
                 "Choose another class, or test on more rows."
             )
-        parts = sample.parts(is_positive.view(np.int8))
+        return cls._sorted(
+            focus, focus.predictions.sample.parts(is_positive.view(np.int8)), progress
+        )
+
+    @classmethod
+    def of_test(cls, test: HeldOut, positive: str) -> "Sweeps":
+        """By the names that the models have in the evaluation."""
+        sweeps = cls._sorted(test.focus(positive), None, no_progress)
+        named = {name: sweeps.by_model[model.name] for name, model in test.models.items()}
+        return replace(sweeps, by_model=named)
+
+    @classmethod
+    def _sorted(cls, focus: Focus, parts: np.ndarray | None, progress: Progress) -> "Sweeps":
+        predictions, sample = focus.predictions, focus.predictions.sample
+        is_positive = predictions.actual == focus.positive
         known = is_positive, sample.weights, sample.variances, parts
         by_model = {
             model.name: Sweep.of(model.values[:, focus.positive], *known)
             for model in predictions.each_model(progress, end=0.5)
         }
-        baseline = positive_counts(focus, predictions.majority_labels())
-        return cls(by_model, int(parts.max()) + 1, baseline)
+        none = binary_counts(is_positive, np.zeros_like(is_positive), sample)
+        return cls(by_model, 0 if parts is None else int(parts.max()) + 1, none)
+
+    def constant(self, flags: bool) -> Counts:
+        """The counts of giving every row the same answer."""
+        return self.flag_none.flipped() if flags else self.flag_none
 
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
+    """`by_part` are the thresholds that cross-fitting chose. `untuned` are the scores at 0.5."""
+
     focus: Focus
     sheet: ScoreSheet
     sweeps: Sweeps
+    test_sweeps: Sweeps | None
     rule: Rule
-    thresholds: dict[str, float]
+    choices: dict[str, Choice]
+    by_part: dict[str, list[float]]
+    untuned: ScoreRow
 
     @property
     def threshold(self) -> float:
         """That of the focused model."""
-        return self.thresholds[self.focus.model.name]
+        return self.choices[self.focus.model.name].threshold
+
+    def counts(self, thresholds: Floats | float, model: str = "") -> Counts:
+        sweep = self.sweeps.by_model[model] if model else self.sweep
+        return self.rule.reweighted(sweep.counts(thresholds))
 
     @property
-    def counts(self) -> Counts:
-        return self._sweep.counts(self.threshold)
+    def sweep(self) -> Sweep:
+        return self.sweeps.by_model[self.focus.model.name]
 
     @property
-    def changes(self) -> Changes:
+    def textbook_threshold(self) -> float:
+        return self.rule.textbook_threshold(self.sweeps.flag_none.fn, self.sweeps.flag_none.tn)
+
+    @cached_property
+    def good_range(self) -> tuple[float, float] | None:
+        """Around a tuned threshold, those within one standard error of it on the objective."""
+        rule, name = self.rule, self.focus.model.name
+        best = next(row for row in self.sheet.rows if row.model == name).estimates[rule.aim.name]
+        if not rule.tunes or self.choices[name].nearest is not None or math.isnan(best.low):
+            return None
+        return nearly_as_good(self.sweep, rule.goal, self.threshold, (best.high - best.low) / 2 / Z)
+
+    def changes(self, how: str = "tuned on these rows") -> Changes:
         """What the results carry downstream."""
         positive = self.focus.positive_name
         thresholds = {
-            name: AppliedThreshold(value, positive, self.rule.tunes)
-            for name, value in self.thresholds.items()
+            name: AppliedThreshold(
+                choice.threshold, positive, how if self.rule.tunes else "set by hand"
+            )
+            for name, choice in self.choices.items()
         }
+        upstream = self.focus.predictions.changes
         return replace(
-            self.focus.predictions.changes,
+            upstream,
             positive_class=positive,
             model_name=self.focus.model.name,
             thresholds=thresholds,
+            prevalence=(positive, self.rule.prevalence)
+            if self.rule.prevalence
+            else upstream.prevalence,
         )
 
-    def curve(self) -> tuple[Floats, Counts]:
-        """Thresholds to draw, close both along the axis and where rows are dense, with counts."""
-        even = np.append(np.linspace(0, 1, 401), min(self.threshold, 1))
-        thresholds = np.union1d(self._sweep.landmarks(len(self._sweep) // 100 + 1), even)
-        return thresholds, self._sweep.counts(thresholds)
+    def describe(self) -> str:
+        """The focused model's threshold, and its figures on the objective."""
+        name, aim = self.focus.model.name, self.rule.aim
+        figures = [
+            f"{self.sheet.wording.value(aim, row.estimates[aim.name].value)} {row.subset_label}"
+            for row in self.sheet.rows
+            if row.model == name
+        ]
+        return (
+            f"{text.shorten(name)} predicts {self.sheet.wording.positive} from a probability of "
+            f"{text.exact(self.threshold)}. {aim.name}: {', '.join(figures)}."
+        )
 
-    @property
-    def _sweep(self) -> Sweep:
-        return self.sweeps.by_model[self.focus.model.name]
+    def shown_sheet(self, all_models: bool) -> ScoreSheet:
+        """With the focused model's scores at 0.5 after its others."""
+        name = self.focus.model.name
+        rows = [r for r in self.sheet.rows if all_models or r.position is None or r.model == name]
+        rows.insert(max(n for n, row in enumerate(rows) if row.model == name) + 1, self.untuned)
+        return replace(self.sheet, rows=tuple(rows))
+
+    @cached_property
+    def tables(self) -> dict[str, Recipe]:
+        metrics = {metric.name: metric.formula for metric in self.sheet.metrics[1:]}
+
+        def columns(counts: Counts, thresholds: Floats) -> dict[str, Floats]:
+            counts = self.rule.reweighted(counts)
+            scores = {name: formula(counts) for name, formula in metrics.items()}
+            return scores | {"Net benefit": net_benefit(counts, thresholds)}
+
+        def sweeps() -> Iterator[tuple[str, str, Sweep, list[float]]]:
+            for name, choice in self.choices.items():
+                yield name, self.focus.positive_name, self.sweeps.by_model[name], [choice.threshold]
+
+        return {"Curve": curve_recipe(sweeps, len(self.choices), columns)}
 
 
-def tune(focus: Focus, sweeps: Sweeps, rule: Rule, progress: Progress = no_progress) -> Tuning:
+def tune(
+    focus: Focus,
+    sweeps: Sweeps,
+    rule: Rule,
+    test: Sweeps | None = None,
+    progress: Progress = no_progress,
+    all_models: bool = True,
+) -> Tuning:
     """Set each model's threshold by the rule. By hand, that takes no pass over the rows."""
     rule.check()
-    metrics = (rule.cost, FLAGGED, *LABEL_METRICS)
+    metrics: tuple[Metric, ...] = (rule.cost, FLAGGED, *LABEL_METRICS)
+    metrics += () if rule.aim in metrics else (rule.aim,)
 
-    def score(counts: Counts, threshold: Estimate) -> dict[str, Estimate]:
-        return {THRESHOLD.name: threshold} | label_estimates(metrics, counts, focus.positive_name)
+    def score(counts: Counts, threshold: Estimate) -> Estimates:
+        found = label_estimates(metrics, rule.reweighted(counts), focus.positive_name)
+        return {THRESHOLD.name: threshold} | found
 
-    def choose(sweep: Sweep) -> float:
-        return best_threshold(sweep, rule.goal) if rule.tunes else rule.threshold
+    def row_at(model: Model, rows: Sweeps, threshold: float, subset: str) -> ScoreRow:
+        counts = rows.by_model[model.name].counts_with_variance(threshold)
+        return ScoreRow(
+            model.name, model.position, score(counts, THRESHOLD.estimate(threshold)), subset
+        )
 
-    thresholds, rows = {}, []
-    for model in focus.predictions.each_model(progress, start=0.5):
+    choices, by_part, rows = {}, {}, []
+    for model in focus.predictions.each_model(progress, start=0.5) if all_models else [focus.model]:
         sweep = sweeps.by_model[model.name]
-        threshold = thresholds[model.name] = choose(sweep)
-        estimates = score(sweep.counts_with_variance(threshold), THRESHOLD.estimate(threshold))
-        rows.append(ScoreRow(model.name, model.position, estimates, EVALUATION))
+        choice = choices[model.name] = rule.choose(sweep)
+        rows.append(
+            replace(row_at(model, sweeps, choice.threshold, EVALUATION), note=_unmet(choice))
+        )
         if rule.tunes:
-            counts = cross_fitted_counts(sweep, sweeps.parts, choose)
-            estimates = score(counts, Estimate(note="cross-fitting tunes one for each part"))
-            rows.append(ScoreRow(model.name, model.position, estimates, CROSS_FITTED))
+            counts, by_part[model.name] = cross_fit(
+                sweep, sweeps.parts, lambda s: rule.choose(s).threshold
+            )
+            reason = Estimate(note=f"each part gets its own, {text.span(by_part[model.name])}")
+            rows.append(ScoreRow(model.name, model.position, score(counts, reason), CROSS_FITTED))
+        if test and model.name in test.by_model:
+            rows.append(row_at(model, test, choice.threshold, TEST))
 
+    totals, none = focus.predictions.class_totals, Estimate(note="it needs none")
+    flags = bool(totals.argmax() == focus.positive)
+    essential = THRESHOLD, rule.cost, FLAGGED, *ESSENTIAL_LABEL_METRICS
     sheet = complete_sheet(
         focus.predictions,
         (THRESHOLD, *metrics),
         rows,
-        score(sweeps.baseline, Estimate(note="it needs none")),
-        essential=(THRESHOLD, rule.cost, FLAGGED, *ESSENTIAL_LABEL_METRICS),
+        score(sweeps.constant(flags), none),
+        essential=essential if rule.aim in essential else (*essential[:-1], rule.aim),
         sides=focus.sides,
-        title=f"{focus.describe_positive()}, {_describe(rule)}",
-        remarks=_remarks(focus, sweeps, rule),
+        title=f"{focus.describe_positive()}, {rule.describe()}",
+        remarks=_remarks(focus, sweeps, rule, flags),
         class_label=focus.positive_name,
     )
-    return Tuning(focus, sheet, sweeps, rule, thresholds)
+    tested = [ScoreRow(BASELINE, None, score(test.constant(flags), none), TEST)] if test else []
+    sheet = replace(sheet, rows=(*sheet.rows, *tested), verdicts=tuple(_verdicts(rule, choices)))
+    untuned = row_at(focus.model, sweeps, 0.5, UNTUNED)
+    return Tuning(focus, sheet, sweeps, test, rule, choices, by_part, untuned)
 
 
-def _describe(rule: Rule) -> str:
-    if not rule.tunes:
-        return "threshold set by hand"
-    return f"thresholds tuned for the {'highest F1' if rule.objective == 'f1' else 'lowest cost'}"
+def _unmet(choice: Choice) -> str:
+    if choice.nearest is None:
+        return ""
+    return f"the bound cannot be met, so this is for a precision of {text.at_most(choice.nearest)}"
 
 
-def _remarks(focus: Focus, sweeps: Sweeps, rule: Rule) -> Iterator[str]:
+def _verdicts(rule: Rule, choices: Mapping[str, Choice]) -> Iterator[Verdict]:
+    unmet = {name: c.nearest for name, c in choices.items() if c.nearest is not None}
+    if unmet:
+        nearest = [
+            f"{text.at_most(value)} for {text.shorten(name)}" for name, value in unmet.items()
+        ]
+        yield Verdict(
+            "The bound cannot be met by every model.",
+            f"No threshold gives a precision of {text.exact(rule.bound)}. The nearest that can be "
+            f"met, and is shown, is {', '.join(nearest[:4])}. Such a model is not sent as Model.",
+        )
+
+
+def _remarks(focus: Focus, sweeps: Sweeps, rule: Rule, flags: bool) -> Iterator[str]:
     if rule.tunes:
         yield (
-            "A threshold flatters the rows it was tuned on; cross-fitted scores tune one for each "
-            f"of {sweeps.parts} parts, on the other parts."
+            "A threshold flatters the rows it was tuned on; cross-fitting tunes one for each "
+            f"of {sweeps.parts} parts, on the others."
         )
-    prices = (
-        f"{text.exact(rule.cost_fp)} for a false alarm and {text.exact(rule.cost_fn)} for a miss"
-    )
-    yield f"Cost is per row, at {prices}. Flagged is the share predicted positive."
+    yield rule.describe_prices()
+    if rule.prevalence:
+        yield f"Counts and scores are reweighted to a prevalence of {text.exact(rule.prevalence)}."
     yield describe_majority(focus.predictions)
     # With unequal costs, the majority need not be the cheapest way to do without a model.
-    tp, fn, fp, tn = sweeps.baseline.cells
-    opposite = rule.cost.formula(Counts(fn, tp, tn, fp))
-    if opposite < rule.cost.formula(sweeps.baseline):
-        yield f"Flagging {'no' if tp + fp else 'every'} row is cheaper, at {text.number(opposite)}."
+    usual, opposite = (
+        rule.cost.formula(rule.reweighted(sweeps.constant(f))) for f in (flags, not flags)
+    )
+    if opposite < usual:
+        yield f"Flagging {'no' if flags else 'every'} row is cheaper, at {text.number(opposite)}."

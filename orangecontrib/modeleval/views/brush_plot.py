@@ -120,7 +120,7 @@ class BrushPlot(Plot):
             return
         ranges: np.ndarray | None
         if (event.pos() - start).manhattanLength() > _REACH:
-            ranges = np.sort([self._value_at(start), self._value_at(event.pos())], axis=0).T
+            ranges = np.sort([self.value_at(start), self.value_at(event.pos())], axis=0).T
         else:
             ranges = self._hit(event.pos())
         adds = bool(event.modifiers() & (Qt.ShiftModifier | Qt.ControlModifier))
@@ -130,14 +130,10 @@ class BrushPlot(Plot):
         sides = zip(self.sides, ranges.tolist(), strict=True)
         self.brushed.emit([[side.what, side.column, *span] for side, span in sides if side], adds)
 
-    def _value_at(self, point: QPoint) -> tuple[float, float]:
-        value = self.getViewBox().mapSceneToView(self.mapToScene(point))
-        return value.x(), value.y()
-
     def _hit(self, point: QPoint) -> np.ndarray | None:
         """The nearest point as a box of no size; where there are no points, a small box."""
-        middle = np.array(self._value_at(point))[:, np.newaxis]
-        reach = np.abs(np.array(self._value_at(point + QPoint(_REACH, _REACH)))[:, None] - middle)
+        middle = np.array(self.value_at(point))[:, np.newaxis]
+        reach = np.abs(np.array(self.value_at(point + QPoint(_REACH, _REACH)))[:, None] - middle)
         points = np.array([self._points.x, self._points.y])
         if not points.size:
             return middle + reach * [-0.5, 0.5]

@@ -1,6 +1,7 @@
-"""One model's three averages, and its scores class by class."""
+"""One model's averages, and its scores class by class."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Protocol
 
 import numpy as np
 from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, Signal
@@ -9,34 +10,47 @@ from AnyQt.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from ..core import text
 from ..core.averages import AVERAGES
-from ..core.classes import ClassScores
-from ..core.labels import F1, PRECISION, RECALL, SPECIFICITY
-from ..core.metric import Estimates
+from ..core.basics import Floats
+from ..core.metric import Estimates, Metric
 from ..core.wording import Wording
 from . import style
 from .tables import FlatTable
 
-METRICS = PRECISION, RECALL, SPECIFICITY, F1
-HEADINGS = "Class", *(metric.name for metric in METRICS)
-_AVERAGES = list(AVERAGES)
+
+class ByClass(Protocol):
+    @property
+    def classes(self) -> Sequence[str]: ...
+
+    @property
+    def sizes(self) -> Floats: ...
+
+    @property
+    def averages(self) -> dict[str, Estimates]: ...
+
+    def of_class(self, place: int) -> Estimates: ...
+
+    def values(self, metric: Metric) -> Floats: ...
 
 
 class ClassModel(QAbstractTableModel):
     """The averages come first, where no number of classes can push them out of sight."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, metrics: Sequence[Metric], parent: QWidget) -> None:
         super().__init__(parent)
-        self.scores: ClassScores | None = None
+        self.metrics, self.headings = metrics, ["Class", *(metric.name for metric in metrics)]
+        self.averages: list[str] = []
+        self.scores: ByClass | None = None
         self._order = np.zeros(0, dtype=int)
         self._sorting = 0, False
         self._known: dict[int, Estimates] = {}
 
-    def set_scores(self, scores: ClassScores | None) -> None:
+    def set_scores(self, scores: ByClass | None) -> None:
         self.beginResetModel()
         self.scores, self._known = scores, {}
+        self.averages = list(scores.averages) if scores else []
         self._order = np.arange(len(scores.classes) if scores else 0)
         if scores and (column := self._sorting[0]):
-            values = METRICS[column - 1].formula(scores.counts)
+            values = scores.values(self.metrics[column - 1])
             self._order = np.argsort(-values if self._sorting[1] else values, kind="stable")
         self.endResetModel()
 
@@ -46,33 +60,32 @@ class ClassModel(QAbstractTableModel):
         self.set_scores(self.scores)
 
     def class_at(self, row: int) -> int | None:
-        return int(self._order[row - len(AVERAGES)]) if row >= len(AVERAGES) else None
+        return int(self._order[row - len(self.averages)]) if row >= len(self.averages) else None
 
     def lines(self, row: int, column: int) -> tuple[str, str]:
         assert self.scores is not None
         place = self.class_at(row)
         if column:
-            metric = METRICS[column - 1]
+            metric = self.metrics[column - 1]
             estimate = self._estimates(row)[metric.name]
             return Wording().value(metric, estimate.value), Wording().interval(metric, estimate)
         if place is None:
-            return _AVERAGES[row].capitalize(), "average"
-        rows = self.scores.counts.tp[place] + self.scores.counts.fn[place]
-        return text.shorten(self.scores.classes[place], 60), text.rows(rows)
+            return self.averages[row].capitalize(), "average"
+        return text.shorten(self.scores.classes[place], 60), text.rows(self.scores.sizes[place])
 
     def _estimates(self, row: int) -> Estimates:
         assert self.scores is not None
         if (place := self.class_at(row)) is None:
-            return self.scores.averages[_AVERAGES[row]]
+            return self.scores.averages[self.averages[row]]
         if place not in self._known:
             self._known[place] = self.scores.of_class(place)
         return self._known[place]
 
     def rowCount(self, _parent: QModelIndex | None = None) -> int:
-        return len(AVERAGES) + len(self._order) if self.scores else 0
+        return len(self.averages) + len(self._order) if self.scores else 0
 
     def columnCount(self, _parent: QModelIndex | None = None) -> int:
-        return len(METRICS) + 1
+        return len(self.metrics) + 1
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
         row, column = index.row(), index.column()
@@ -80,9 +93,11 @@ class ClassModel(QAbstractTableModel):
             return self.lines(row, column)[0]
         if role != Qt.ToolTipRole or self.scores is None:
             return None
-        note = self._estimates(row)[METRICS[column - 1].name].note if column else ""
+        note = self._estimates(row)[self.metrics[column - 1].name].note if column else ""
         if (place := self.class_at(row)) is None:
-            return style.tooltip(AVERAGES[_AVERAGES[row]], note, "Click to use it for all models.")
+            return style.tooltip(
+                AVERAGES[self.averages[row]], note, "Click to use it for all models."
+            )
         name = self.scores.classes[place]
         return style.tooltip(name, note, "Click to score all models on it against the rest.")
 
@@ -94,7 +109,7 @@ class ClassModel(QAbstractTableModel):
         if role != Qt.DisplayRole or orientation != Qt.Horizontal:
             return None
         arrow = ("↓" if self._sorting[1] else "↑") * (section == self._sorting[0])
-        return arrow * bool(section) + HEADINGS[section]
+        return arrow * bool(section) + self.headings[section]
 
 
 class _CellPainter(QStyledItemDelegate):
@@ -102,7 +117,7 @@ class _CellPainter(QStyledItemDelegate):
         table, rect, row = self.parent(), option.rect, index.row()
         lines, palette = table.classes.lines(row, index.column()), table.palette()
         painter.save()
-        if row < len(AVERAGES):
+        if row < len(table.classes.averages):
             painter.fillRect(rect, style.muted(palette, 0.06))
         painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), style.muted(palette, 0.15))
         if index.column():
@@ -120,26 +135,29 @@ class ClassTable(FlatTable):
     average_picked = Signal(str)
     score_pointed = Signal(object, object)
 
-    def __init__(self) -> None:
+    def __init__(self, metrics: Sequence[Metric], lines: int) -> None:
+        """`lines` is its least height, in lines of text."""
         super().__init__()
-        self.classes = ClassModel(self)
+        self.classes, self._lines = ClassModel(metrics, self), lines
         self.setModel(self.classes)
         self.setItemDelegate(_CellPainter(self))
         self.horizontalHeader().sectionClicked.connect(self.classes.sort_by)
         self.clicked.connect(self._pick)
         self.activated.connect(self._pick)
         self.pointed.connect(self._on_pointed)
-        self._widths = [self.width_of([("", "0.000–0.000")], f"↓{m.name}") for m in METRICS]
+        self._widths = [
+            self.width_of([("", "0.000–0.000")], f"↓{m.name}") for m in self.classes.metrics
+        ]
 
     def _pick(self, index: QModelIndex) -> None:
         if (place := self.classes.class_at(index.row())) is None:
-            self.average_picked.emit(_AVERAGES[index.row()])
+            self.average_picked.emit(self.classes.averages[index.row()])
         elif self.classes.scores:
             self.class_picked.emit(self.classes.scores.classes[place])
 
     def _on_pointed(self, row: int, column: int) -> None:
         place = self.classes.class_at(row) if column > 0 else None
-        self.score_pointed.emit(None if place is None else METRICS[column - 1], place)
+        self.score_pointed.emit(None if place is None else self.classes.metrics[column - 1], place)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -150,6 +168,6 @@ class ClassTable(FlatTable):
 
     def sizeHint(self) -> QSize:
         line = self.fontMetrics().height()
-        return QSize(sum(self._widths) + 7 * line, 16 * line)
+        return QSize(sum(self._widths) + 7 * line, self._lines * line)
 
     minimumSizeHint = sizeHint

@@ -6,7 +6,15 @@ from collections.abc import Sequence
 
 from AnyQt.QtCore import QSignalBlocker, QSize, Qt, Signal
 from AnyQt.QtGui import QPaintEvent, QValidator
-from AnyQt.QtWidgets import QDoubleSpinBox, QStyle, QStyleOptionComboBox, QStylePainter, QToolTip
+from AnyQt.QtWidgets import (
+    QDoubleSpinBox,
+    QMenu,
+    QPushButton,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QToolTip,
+)
 from orangewidget.utils.combobox import ComboBox
 
 from ..core import text
@@ -58,6 +66,8 @@ class NumberBox(QDoubleSpinBox):
     A decimal comma is read as a point, except in "1,000", which could mean either and is refused.
     """
 
+    refused = Signal(str)
+
     def __init__(self, most: float, step: float, wanted: str, least: float = 0) -> None:
         super().__init__(decimals=323, singleStep=step, keyboardTracking=False)
         self.setRange(least, most)
@@ -91,6 +101,7 @@ class NumberBox(QDoubleSpinBox):
         """Qt calls this before it discards what was typed; say why."""
         hint = f"Not changed. Type {self._wanted}."
         QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), hint, self)
+        self.refused.emit(hint)
         return typed
 
     def stepBy(self, steps: int) -> None:
@@ -101,3 +112,22 @@ class NumberBox(QDoubleSpinBox):
         return QSize(14 * self.fontMetrics().averageCharWidth(), super().sizeHint().height())
 
     minimumSizeHint = sizeHint
+
+
+class CheckMenu(QPushButton):
+    """A button whose menu ticks some of a few names. `changed` gives those that are ticked."""
+
+    changed = Signal(list)
+
+    def __init__(self, title: str, names: Sequence[str], ticked: Sequence[str]) -> None:
+        super().__init__(title, autoDefault=False)
+        self.setMenu(QMenu(self))
+        for name in names:
+            action = self.menu().addAction(name)
+            action.setCheckable(True)
+            action.setChecked(name in ticked)
+            action.setData(name)
+        self.menu().triggered.connect(self._on_triggered)
+
+    def _on_triggered(self) -> None:
+        self.changed.emit([action.data() for action in self.menu().actions() if action.isChecked()])

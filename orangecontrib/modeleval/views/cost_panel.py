@@ -11,7 +11,7 @@ from ..core.confusion import Confusion
 from ..core.costs import COST, MOST_COST, TOTAL_COST, Prices
 from . import style
 from .controls import NumberBox
-from .labels import Words, stack
+from .labels import Banner, Words, stack
 from .matrix_cells import cell_name
 from .score_board import ScoreBoard, TableView
 from .tables import PAD, FlatGrid
@@ -75,6 +75,8 @@ class _PriceModel(QAbstractTableModel):
 class _PricePainter(QStyledItemDelegate):
     """Each cell looks like the field that a click turns it into."""
 
+    said = Signal(str)
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex) -> None:
         palette, rect = self.parent().palette(), option.rect.adjusted(2, 2, -2, -2)
         painter.save()
@@ -93,8 +95,12 @@ class _PricePainter(QStyledItemDelegate):
         painter.restore()
 
     def createEditor(self, parent: QWidget, *_: object) -> QWidget:
-        editor = NumberBox(MOST_COST, 1, "a cost such as 2.5, or a gain such as -10", -MOST_COST)
+        editor = NumberBox(
+            MOST_COST, 1, "a cost such as 2.5 or 1000, or a gain such as -10", -MOST_COST
+        )
         editor.setParent(parent)
+        editor.refused.connect(self.said)  # its tooltip would close with it
+        self.said.emit("")
         return editor
 
     def setEditorData(self, editor: NumberBox, index: QModelIndex) -> None:
@@ -117,7 +123,9 @@ class CostPanel(QWidget):
         self.grid, self.board, hint = FlatGrid(), ScoreBoard(), Words()
         self.prices = _PriceModel(self.grid)
         self.grid.setModel(self.prices)
-        self.grid.setItemDelegate(_PricePainter(self.grid))
+        self.problem, painter = Banner(), _PricePainter(self.grid)
+        painter.said.connect(self.problem.say)
+        self.grid.setItemDelegate(painter)
         self.grid.setEditTriggers(FlatGrid.AnyKeyPressed | FlatGrid.EditKeyPressed)
         self.grid.setSelectionMode(FlatGrid.NoSelection)
         self.grid.setTabKeyNavigation(False)
@@ -126,7 +134,7 @@ class CostPanel(QWidget):
         self.grid.verticalHeader().setDefaultSectionSize(line + 12)
         self.grid.verticalHeader().setMaximumWidth(11 * line)
         self.grid.horizontalHeader().setDefaultSectionSize(7 * line)
-        stack(self, hint, self.grid, self.board).addStretch()
+        stack(self, hint, self.grid, self.problem, self.board).addStretch()
         hint.say("Click a cell and type what one such prediction costs. A gain is negative.")
 
     def set_confusion(self, confusion: Confusion | None, table: TableView | None = None) -> None:

@@ -8,7 +8,7 @@ from AnyQt.QtWidgets import QWidget
 
 from ..core import text
 from ..core.clouds import Cloud
-from ..core.residuals import Residuals
+from ..core.residuals import PREDICTED, Residuals
 from . import style
 from .brush_plot import BrushPlot
 from .labels import Words, stack
@@ -74,7 +74,7 @@ class FitPlot(_RowFigure):
         self.title.say(text.shorten(residuals.focus.model.name))
         self.plot.draw_cloud(cloud, colour, (f"Actual {target}", f"Predicted {target}"))
         self.plot.line(cloud.x_span, cloud.y_span, style.muted(self.palette()), dash=Qt.DashLine)
-        self._explain(cloud, "On the dashed line, a prediction is exact.")
+        self._explain(cloud, "Above the dashed line, a prediction is too high.")
 
 
 class ErrorPlot(_RowFigure):
@@ -89,7 +89,7 @@ class ErrorPlot(_RowFigure):
 
     def _draw(self, residuals: Residuals, colour: QColor) -> None:
         cloud, palette = residuals.against, self.palette()
-        across = text.shorten(cloud.x.column, 30) or "Predicted"
+        across = "Predicted" if cloud.x.what == PREDICTED else text.shorten(cloud.x.column, 30)
         self.plot.draw_cloud(cloud, colour, (across, "Error (actual − predicted)"))
 
         bins, histogram = residuals.histogram, self.histogram
@@ -109,4 +109,4 @@ class ErrorPlot(_RowFigure):
         for plot in self.plot, histogram:
             pen = pg.mkPen(style.muted(palette), style=Qt.DashLine)
             plot.addItem(pg.InfiniteLine(0, angle=0, pen=pen), ignoreBounds=True)
-        self._explain(cloud, "Above the dashed line, a prediction is too low.")
+        self._explain(cloud, "An error above 0 is a prediction that is too low.")

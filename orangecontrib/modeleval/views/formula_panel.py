@@ -2,6 +2,7 @@
 
 from html import escape
 
+from AnyQt.QtGui import QShowEvent
 from AnyQt.QtWidgets import QWidget
 
 from ..core import text
@@ -28,18 +29,29 @@ class WorkingView(QWidget):
 
 
 class FormulaPanel(QWidget):
-    """With `plotted`, the score of every model is drawn underneath."""
+    """Every model's score is plotted underneath, unless the caller places `plot` apart."""
 
-    def __init__(self, plotted: bool = True) -> None:
+    def __init__(self, plot_apart: bool = False) -> None:
         super().__init__()
         self.working, self.facts, self.plot = WorkingView(), Words(html=True), IntervalPlot()
-        stack(self, self.working, self.facts, (self.plot, 100)).addStretch(1)
-        self.plot.setVisible(plotted)
+        self._waiting: tuple[ScoreSheet, list[ScoreRow], ScoreRow, Metric] | None = None
+        self._plot_apart = plot_apart
+        stack(
+            self, self.working, self.facts, *([] if plot_apart else [(self.plot, 100)])
+        ).addStretch(1)
 
     def set_score(
         self, sheet: ScoreSheet, rows: list[ScoreRow], row: ScoreRow, metric: Metric
     ) -> None:
-        """`rows` are in the table's order."""
+        """`rows` are in the table's order. In a closed tab it waits, which keeps a drag quick."""
+        self._waiting = sheet, rows, row, metric
+        if self._plot_apart or not self.isHidden():
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        if self._waiting is None:
+            return
+        (sheet, rows, row, metric), self._waiting = self._waiting, None
         working = Working.of(sheet, row, metric)
         self.working.set_working(working, f"{working.title}: ")
         facts = [f"<i>{label}:</i> {escape(words)}" for label, words in working.facts]
@@ -47,8 +59,11 @@ class FormulaPanel(QWidget):
         if 0 < (lacking := len(estimate.folds) - len(estimate.defined_folds)) < len(estimate.folds):
             facts.append(f"The fold mean leaves out {text.plural(lacking, 'fold')} with no value.")
         self.facts.say("<br>".join((escape(metric.meaning), *facts)))
-        if not self.plot.isHidden():
-            self.plot.set_scores(sheet, rows, metric)
+        self.plot.set_scores(sheet, rows, metric)
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self.catch_up()
 
     def clear(self) -> None:
+        self._waiting = None
         self.plot.clear()

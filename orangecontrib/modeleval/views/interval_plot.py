@@ -82,12 +82,19 @@ class IntervalPlot(Figure):
         parts = "bar: 95% interval; dots: folds; right: mean ± SD"
         plot.name_axis(
             "bottom",
-            f"{name} ({parts})" if sheet.has_folds else f"{name} with its 95% interval",
+            f"{name} ({parts})" if sheet.has_folds else f"{name} (bar: 95% interval)",
             small=True,
         )
-        plot.label_rows("left", [text.shorten(row.model, 20) for row in rows])
+        plot.label_rows("left", [_name(sheet, row) for row in rows])
         plot.showAxis("right", sheet.has_folds)
         if sheet.has_folds:
             folds = [sheet.wording.folds(metric, row.estimates[metric.name]) for row in rows]
             plot.label_rows("right", folds)
             plot.getAxis("right").setTextPen(self.palette().color(QPalette.Text))
+
+
+def _name(sheet: ScoreSheet, row: ScoreRow) -> str:
+    """Where a model has several rows, its marker stands for its name."""
+    if row.subset_label and row.position is not None:
+        return f"{style.model_look(sheet, row.position).character} {row.subset_label}"
+    return text.shorten(row.model, 20) + ", test rows" * bool(row.subset_label)

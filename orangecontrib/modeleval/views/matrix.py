@@ -1,6 +1,6 @@
 """The confusion matrix. Only the visible cells are painted, so its size does not matter."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from AnyQt.QtCore import QItemSelection, QItemSelectionModel, QRect, QRectF, QSize, Qt, Signal
@@ -17,6 +17,9 @@ from .tables import FlatGrid
 
 _LEAST = QSize(20, 16)  # in lines of text
 
+#: The first and last row, and the first and last column.
+_Span = tuple[tuple[int, int], tuple[int, int]]
+
 
 class _Grid(FlatGrid):
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -31,7 +34,7 @@ class MatrixView(QWidget):
 
     selection_changed = Signal()
 
-    def __init__(self, selectable: bool) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.grid = grid = _Grid(self)
         self.cells = MatrixModel(grid)
@@ -39,11 +42,9 @@ class MatrixView(QWidget):
         grid.setModel(self.cells)
         grid.setItemDelegate(CellPainter(grid))
         grid.setTabKeyNavigation(False)
-        grid.setSelectionMode(grid.ExtendedSelection if selectable else grid.NoSelection)
-        grid.setFocusPolicy(Qt.StrongFocus if selectable else Qt.NoFocus)
         grid.selectionModel().selectionChanged.connect(self._on_selection_changed)
         for header in grid.horizontalHeader(), grid.verticalHeader():
-            header.setSectionsClickable(selectable)
+            header.setSectionsClickable(True)
             header.setMinimumSectionSize(1)
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
         self.clear()
@@ -70,6 +71,9 @@ class MatrixView(QWidget):
     def clear(self) -> None:
         self.set_matrix("", Matrix(np.zeros((0, 0)), ()))
 
+    def set_selectable(self, selectable: bool) -> None:
+        self.grid.setSelectionMode(_Grid.ExtendedSelection if selectable else _Grid.NoSelection)
+
     def light(self, metric: Metric | None, positive: int | None = None) -> None:
         """Mark the cells of a score's numerator and denominator, and fade the others."""
         self.cells.light(metric, positive)
@@ -84,10 +88,23 @@ class MatrixView(QWidget):
         ]
         return [block for block in blocks if all(block)]
 
+    def selected_kinds(self) -> list[str]:
+        """Of two classes: the selected ones among TP, FN, FP and TN."""
+        return sorted(
+            {self.cells.kind(at.row(), at.column()) for at in self.grid.selectedIndexes()}
+        )
+
+    def select_kinds(self, kinds: Sequence[str]) -> None:
+        cells = (at for at in np.ndindex(2, 2) if self.cells.kind(*at) in kinds)
+        self._select((((actual,) * 2, (said,) * 2) for actual, said in cells))
+
     def select(self, cells: Cells) -> None:
         """Select the cells whose classes are here, wherever they now are."""
+        self._select(self._spans(cells))
+
+    def _select(self, spans: Iterable[_Span]) -> None:
         selection, index = QItemSelection(), self.cells.index
-        for (top, bottom), (left, right) in self._spans(cells):
+        for (top, bottom), (left, right) in spans:
             if left <= right:
                 selection.select(index(top, left), index(bottom, right))
         self._quiet = True
@@ -96,7 +113,7 @@ class MatrixView(QWidget):
         self.grid.viewport().update()
         self._quiet = False
 
-    def _spans(self, cells: Cells) -> Iterable[tuple[tuple[int, int], tuple[int, int]]]:
+    def _spans(self, cells: Cells) -> Iterable[_Span]:
         size = self.cells.size
         if cells == "correct":
             return (((n, n), (n, n)) for n in range(size))
@@ -158,7 +175,7 @@ class MatrixView(QWidget):
     def _paint_key(self, painter: QPainter, x: int, y: int, line: int) -> None:
         """What the marks in the cells mean."""
         lit, palette = self.cells.lit is not None, self.palette()
-        first, second = ("numerator", "denominator") if lit else ("right", "wrong")
+        first, second = self.cells.key
         x = min(
             x + 4, self.width() - self.fontMetrics().horizontalAdvance(first + second) - 4 * line
         )

@@ -8,6 +8,8 @@ from AnyQt.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPen
 from AnyQt.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from ..core import text
+from ..core.averages import AVERAGED
+from ..core.labels import BALANCED_ACCURACY
 from ..core.matrix import Matrix
 from ..core.metric import Metric
 from ..core.working import lit_cells
@@ -24,6 +26,8 @@ CELL_WORDS = {
     "TN": ("true negative", "right all-clear"),
 }
 BAR = 4  # marks a lit cell: along its top in a numerator, along its bottom in a denominator
+
+_BY_CLASS = {metric.name for metric in (*AVERAGED, BALANCED_ACCURACY)}
 
 
 def cell_name(actual: int, predicted: int, positive: int | None) -> str:
@@ -56,6 +60,16 @@ class MatrixModel(QAbstractTableModel):
         """`positive` is for a score of another class than the matrix's positive one."""
         self._lit_cells = lit_cells(metric) if metric else ()
         self.lit, self._lit_class = metric if any(self._lit_cells) else None, positive
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """What the two kinds of mark mean."""
+        if self.lit is None:
+            return "right", "wrong"
+        averaged = self.matrix.positive is None and self._lit_class is None
+        if averaged and self.lit.name in _BY_CLASS:
+            return "a class's numerator", "its denominator"
+        return "numerator", "denominator"
 
     def lighting(self, actual: int, predicted: int) -> tuple[bool, bool]:
         """Whether a cell is in the lit score's numerator, and whether in its denominator."""
@@ -134,9 +148,10 @@ class CellPainter(QStyledItemDelegate):
             above, below = model.lighting(actual, predicted)
             painter.setOpacity(1 if above or below or model.lit is None else 0.25)
             self._paint_ground(painter, option, rect, actual, predicted)
-            for lit, top in (above, rect.top()), (below, rect.bottom() + 1 - BAR):
+            bar = BAR if model.size <= 4 else BAR // 2
+            for lit, top in (above, rect.top()), (below, rect.bottom() + 1 - bar):
                 if lit:
-                    painter.fillRect(rect.x(), top, rect.width(), BAR, palette.text())
+                    painter.fillRect(rect.x(), top, rect.width(), bar, palette.text())
             self._paint_words(painter, option, rect, actual, predicted)
         painter.restore()
 

@@ -25,6 +25,7 @@ class Order(Enum):
     TABLE_FIRST = (0, 0, 1, 2), (1, 0, 1, 1), (1, 1, 1, 1)
     FIGURE_FIRST = (1, 0, 1, 2), (0, 0, 1, 1), (0, 1, 1, 1)
     TALL_FIGURE = (0, 1, 1, 1), (0, 0, 2, 1), (1, 1, 1, 1)
+    WIDE_FIGURE = (0, 0, 1, 1), (1, 0, 1, 2), (0, 1, 1, 1)
 
 
 class Page(QScrollArea):
@@ -34,7 +35,7 @@ class Page(QScrollArea):
     """
 
     def __init__(self, figure: QWidget, side: QWidget, order: Order, shares: Sequence[int]) -> None:
-        """`shares` divide the width between the figure and the side."""
+        """`shares` divide the width between the two columns."""
         super().__init__(frameShape=QFrame.NoFrame, widgetResizable=True, focusPolicy=Qt.NoFocus)
         self.message, self.title, self.basis = Words(1.15), Words(1.25, bold=True), Words()
         self.verdicts, self.board, self.notes = Banner(), ScoreBoard(), Words(html=True)
@@ -42,7 +43,7 @@ class Page(QScrollArea):
         self.message.setMargin(30)
 
         self._table, self._figure, self._side = QWidget(), figure, side
-        stack(self._table, self.board, self.notes, spacing=3)
+        stack(self._table, self.board, (self.notes, 1), spacing=3)
         self._order, self._shares = order, shares
         self._places: Sequence[_Place] = ()
         self._scores, self._grid = QWidget(), QGridLayout()
@@ -69,7 +70,7 @@ class Page(QScrollArea):
         """With `hidden`, nothing gives a score away."""
         self.title.say(view.sheet.title)
         self.basis.say(" ".join((view.sheet.basis, *fallbacks)))
-        self.verdicts.say("" if hidden else "\n".join(view.sheet.verdicts))
+        self.verdicts.say("" if hidden else "\n".join(map(str, view.sheet.verdicts)))
         self.board.set_view(view)
         self._table.setVisible(not hidden)
         self._write_notes()
@@ -97,8 +98,9 @@ class Page(QScrollArea):
         if order is Order.TALL_FIGURE and room < figure + max(side, self.board.whole_width):
             order = Order.FIGURE_FIRST
         places: Sequence[_Place] = order.value
-        if room < figure + side:
-            rows = (0, 1, 2) if order is Order.TABLE_FIRST else (1, 0, 2)
+        beside = self.board.whole_width + _MARGIN if order is Order.WIDE_FIGURE else figure
+        if room < beside + side:
+            rows = (1, 0, 2) if order is Order.FIGURE_FIRST else (0, 1, 2)
             places = [(row, 0, 1, 2) for row in rows]
         self._place(places)
         self.board.fit(room)
@@ -115,9 +117,7 @@ class Page(QScrollArea):
             self._grid.removeWidget(part)
             self._grid.addWidget(part, *place)
         for row in range(3):
-            self._grid.setRowStretch(
-                row, row != places[0][0] and row in (places[1][0], places[2][0])
-            )
+            self._grid.setRowStretch(row, row == places[1][0] + places[1][2] - 1)
         for column, share in enumerate(self._shares):
             self._grid.setColumnStretch(column, share)
 

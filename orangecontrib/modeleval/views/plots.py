@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from AnyQt.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from AnyQt.QtGui import QColor, QPainter, QPen, QTransform
-from AnyQt.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+from AnyQt.QtWidgets import QWIDGETSIZE_MAX, QBoxLayout, QSizePolicy, QWidget
 from Orange.widgets.visualize.utils.plotutils import PlotWidget
 
-from ..core.basics import Numbers
+from ..core.basics import Floats, Numbers
 from . import style
+from .legend import Legend
 
 PROBABILITY_TICKS = [[(tenth / 10, f"{tenth / 10:g}") for tenth in range(0, 11, 2)]]
 
@@ -64,6 +65,7 @@ class Plot(PlotWidget):
 
     def name_axis(self, side: str, name: str, small: bool = False) -> None:
         self.getAxis(side).setLabel(f"<small>{escape(name)}</small>" if small else escape(name))
+        self.getAxis(side).showLabel(bool(name))
         self.getAxis(side).resizeEvent()  # centres the new label
 
     def label_rows(self, side: str, labels: Sequence[str]) -> None:
@@ -77,13 +79,43 @@ class Plot(PlotWidget):
         y: Numbers,
         colour: QColor,
         width: float = 1,
-        dash: Qt.PenStyle = Qt.SolidLine,
+        dash: Qt.PenStyle | tuple[int, ...] = Qt.SolidLine,
     ) -> pg.PlotCurveItem:
         """An undefined value leaves a gap."""
-        pen, points = pg.mkPen(colour, width=width, style=dash), np.array([x, y], dtype=float)
+        pen = pg.mkPen(
+            colour, width=width, **{"dash" if isinstance(dash, tuple) else "style": dash}
+        )
+        points = np.array([x, y], dtype=float)
         curve = pg.PlotCurveItem(*points, pen=pen, connect="finite", antialias=True)
         self.addItem(curve, ignoreBounds=True)
         return curve
+
+    def marked_line(
+        self, x: Floats, y: Floats, look: style.Look, turn: int, width: float
+    ) -> pg.PlotCurveItem:
+        """With a few of its markers along it, which lines with another `turn` have elsewhere."""
+        curve = self.line(x, y, look.colour, width)
+        curve.character = look.character
+        points = np.array([x, y])[:, np.isfinite(x + y)]
+        if points.size:
+            scaled = points / (np.ptp(points, axis=1, keepdims=True) + 1e-300)
+            along = np.cumsum(np.hypot(*np.diff(scaled, prepend=scaled[:, :1])))
+            at = along[-1] * (np.arange(4) + (0.2 + 0.29 * turn) % 1) / 4
+            marks = (np.interp(at, along, side) for side in points)
+            self.mark(*marks, symbol=look.symbol, size=8, brush=look.colour, pen=None)
+        return curve
+
+    def add_legend(self) -> Legend:
+        """In the title's row."""
+        legend, layout = Legend(style.scaled(self.font(), 0.92)), self.plotItem.layout
+        layout.removeItem(self.plotItem.titleLabel)
+        layout.setRowMaximumHeight(0, QWIDGETSIZE_MAX)
+        layout.addItem(legend, 0, 1)
+        return legend
+
+    def value_at(self, point: QPoint) -> tuple[float, float]:
+        value = self.getViewBox().mapSceneToView(self.mapToScene(point))
+        return value.x(), value.y()
 
     def dot(self, x: Numbers, y: Numbers, colour: QColor, size: float) -> None:
         if len(x):

@@ -38,18 +38,20 @@ class PracticeControls(QObject):
         self.story, self.seed = NameCombo(), _whole_number(_MOST_SEED)
         self.random = QPushButton("Random", autoDefault=False)
         self.hidden = QCheckBox("Hide the scores")
-        self.seed.setSpecialValueText("none")
-        self.seed.setToolTip("The same example and seed give the same counts on every computer.")
+        self.seed.setToolTip(
+            "An example and a seed give the same counts everywhere. 0 is typed counts."
+        )
         self.hidden.setToolTip("Work the scores out by hand, then check them.")
 
         form.addRow(self.story)
-        for place, (name, (words, _)) in enumerate(CELL_WORDS.items()):
-            form.addRow(f"{words.capitalize()} ({name})", self.counts[place])
-            self.counts[place].valueChanged.connect(self._type)
+        for box, (name, words) in zip(self.counts, CELL_WORDS.items(), strict=True):
+            form.addRow(name, box)
+            box.setToolTip("; ".join(words).capitalize())
+            box.valueChanged.connect(self._type)
         form.addRow(self.random)
         form.addRow("Seed", self.seed)
         form.addRow(self.hidden)
-        self.story.picked.connect(lambda story: self._draw(story, self._exercise.seed or 1))
+        self.story.picked.connect(self._pick_story)
         self.seed.valueChanged.connect(lambda seed: self._draw(self._exercise.story, seed))
         self.random.clicked.connect(self._draw_another)
         self.hidden.clicked.connect(
@@ -70,6 +72,10 @@ class PracticeControls(QObject):
         counts = [box.value() for box in self.counts]
         self._edit(replace(self._exercise, counts=counts, seed=0))
 
+    def _pick_story(self, story: str) -> None:
+        """Counts that were typed stay, and only get the new names."""
+        self._draw(story, self._exercise.seed or int(not any(self._exercise.counts)))
+
     def _draw(self, story: str, seed: int) -> None:
         counts = story_named(story).draw(seed) if seed else self._exercise.counts
         self._edit(replace(self._exercise, counts=counts, story=story, seed=seed))
@@ -84,6 +90,4 @@ class PracticeControls(QObject):
 
 
 def _whole_number(most: int) -> QSpinBox:
-    box = QSpinBox(maximum=most, keyboardTracking=False, alignment=Qt.AlignRight)
-    box.setFixedWidth(6 * box.fontMetrics().height())
-    return box
+    return QSpinBox(maximum=most, keyboardTracking=False, alignment=Qt.AlignRight)

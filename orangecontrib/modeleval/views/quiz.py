@@ -1,6 +1,7 @@
 """An exercise on hidden scores: answer, check, and reveal the working."""
 
 from functools import partial
+from itertools import pairwise
 
 from AnyQt.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QPushButton, QWidget
 
@@ -53,6 +54,11 @@ class Quiz(QWidget):
             question.reveal.clicked.connect(partial(self._reveal, question))
             for label in question.name, question.verdict:
                 label.setAlignment(question.answer.alignment())
+        asked = self.questions.values()
+        for first, second in pairwise(
+            [*(q.answer for q in asked), self.check, *(q.reveal for q in asked)]
+        ):
+            self.setTabOrder(first, second)
         self.check.clicked.connect(self._mark_all)
         hint.say("Work out each score from the matrix, to two decimals.")
 

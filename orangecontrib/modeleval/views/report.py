@@ -8,11 +8,11 @@ from AnyQt.QtWidgets import QWidget
 from orangewidget.report.report import get_html_img
 
 from ..core import text
-from ..core.averages import AVERAGES
 from ..core.confusion import Confusion
 from ..core.metric import Metric
 from ..core.working import definition
-from . import class_table, pair_table, style
+from . import pair_table, style
+from .class_table import ClassModel
 from .matrix_cells import CELL_WORDS, WHOLE_MATRIX, MatrixModel
 from .score_board import TableView
 
@@ -99,17 +99,18 @@ def matrix_html(title: str, cells: MatrixModel) -> str:
     return paragraphs_html([title]) + _table(["Actual \\ Predicted", *names], rows)
 
 
-def classes_html(classes: class_table.ClassModel, confusion: Confusion) -> str:
-    """The averages, the first classes in the table's order, and the most confused pairs."""
-    headings, size = class_table.HEADINGS, classes.rowCount()
-    listed = range(min(size, WHOLE_MATRIX + len(AVERAGES)))
+def classes_html(classes: ClassModel) -> str:
+    """The averages, and the first classes in the table's order."""
+    headings, size = classes.headings, classes.rowCount()
+    listed = range(min(size, WHOLE_MATRIX + len(classes.averages)))
     rows = ([_two_lines(*classes.lines(row, n)) for n in range(len(headings))] for row in listed)
-    rest = f"The other {size - len(listed):,} classes are in Class Scores." * (size > len(listed))
-    html = _table(headings, rows) + paragraphs_html([rest])
-    if pairs := pair_table.pair_rows(confusion.matrix):
-        html += paragraphs_html(["The most confused pairs:"])
-        html += _table(pair_table.HEADINGS, (map(escape, pair) for pair in pairs))
-    return html
+    rest = f"The other {size - len(listed):,} classes are in the outputs." * (size > len(listed))
+    return _table(headings, rows) + paragraphs_html([rest])
+
+
+def pairs_html(pairs: Sequence[Sequence[str]]) -> str:
+    table = _table(pair_table.HEADINGS, (map(escape, pair) for pair in pairs))
+    return paragraphs_html(["The most confused pairs:"]) + table if pairs else ""
 
 
 def costs_html(confusion: Confusion, costs: TableView) -> str:

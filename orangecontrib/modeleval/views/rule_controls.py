@@ -1,64 +1,88 @@
-"""The controls for a threshold's rule: the objective, the threshold and the two costs."""
+"""The controls for a threshold's rule: the objective, the threshold and the prices."""
 
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from AnyQt.QtCore import QObject, Signal
-from AnyQt.QtWidgets import QButtonGroup, QFormLayout, QRadioButton, QWidget
+from AnyQt.QtWidgets import QCheckBox, QFormLayout, QWidget
 from Orange.widgets import gui
 
 from ..core.costs import MOST_COST
-from ..core.decisions import OBJECTIVES, Rule
-from ..core.threshold import ABOVE_ALL
-from .controls import NumberBox
+from ..core.rules import OBJECTIVES, Rule
+from ..core.sweep import ABOVE_ALL
+from .controls import NameCombo, NumberBox
+
+_OPTIONAL = "gain_tp", "gain_tn", "prevalence"
 
 
 class RuleControls(QObject):
-    """`changed` gives the new rule after the user's doing only."""
+    """`changed` gives the new rule after the user's doing only. `boxes` go by its fields."""
 
     changed = Signal(object)
 
     def __init__(self, area: QWidget, rule: Rule) -> None:
         super().__init__(area)
-        self.threshold = NumberBox(ABOVE_ALL, 0.01, "a probability from 0 to 1, such as 0.4")
-        cost = partial(NumberBox, MOST_COST, 1, "0 or more, such as 2.5 or 1000")
-        self.cost_fp, self.cost_fn = cost(), cost()
-        self.objectives = {name: QRadioButton(label) for name, label in OBJECTIVES.items()}
-        self._group = QButtonGroup(self)
-
+        price = partial(NumberBox, MOST_COST, 1, "0 or more, such as 2.5 or 1000")
+        self.objective, self.more = NameCombo(), QCheckBox("Gains and prevalence")
+        self.boxes = {
+            "bound": NumberBox(1, 0.01, "a share from 0 to 1, such as 0.9"),
+            "beta": NumberBox(1000, 0.5, "a number above 0, such as 2", least=0.001),
+            "threshold": NumberBox(ABOVE_ALL, 0.01, "a probability from 0 to 1, such as 0.4"),
+            **{name: price() for name in ("cost_fp", "cost_fn", "gain_tp", "gain_tn")},
+            "prevalence": NumberBox(0.999999, 0.01, "a share under 1, such as 0.02, or 0 for none"),
+        }
+        self._forms: dict[str, QFormLayout] = {}
         form = self._form(area, "Threshold")
-        for name, button in self.objectives.items():
-            self._group.addButton(button)
-            button.clicked.connect(partial(self._choose, name))
-            form.addRow(button)
-        form.addRow("Positive from", self.threshold)
-        form = self._form(area, "Cost of an error")
-        form.addRow("False alarm (FP)", self.cost_fp)
-        form.addRow("Miss (FN)", self.cost_fn)
+        form.addRow(self.objective)
+        self._add(form, "bound", "Bound", "The share that must be met, from 0 to 1.")
+        self._add(form, "beta", "β", "How many times as much recall matters as precision.")
+        self._add(
+            form, "threshold", "Positive from", "A row is positive at this probability or more."
+        )
+        form = self._form(area, "Costs")
+        self._add(form, "cost_fp", "False alarm (FP)", "What one false alarm costs.")
+        self._add(form, "cost_fn", "Miss (FN)", "What one miss costs.")
+        form.addRow(self.more)
+        self._add(form, "gain_tp", "Gain of a TP", "What finding a positive row earns.")
+        self._add(form, "gain_tn", "Gain of a TN", "What clearing a negative row earns.")
+        self._add(
+            form,
+            "prevalence",
+            "Prevalence",
+            "The share of positives where the model will be used; 0 for that of these rows.",
+        )
 
-        self.threshold.setToolTip("A row is predicted positive at this probability or more.")
-        self.threshold.valueChanged.connect(lambda x: self._edit(objective="manual", threshold=x))
-        self.cost_fp.valueChanged.connect(lambda x: self._edit(cost_fp=x))
-        self.cost_fn.valueChanged.connect(lambda x: self._edit(cost_fn=x))
+        self.objective.picked.connect(lambda name: self._edit(objective=name))
+        self.more.setToolTip("Unticking it sets these three back to 0.")
+        self.more.setChecked(any(getattr(rule, name) for name in _OPTIONAL))
+        self.more.clicked.connect(lambda: self._edit(**dict.fromkeys(_OPTIONAL, 0.0)))
         self.show_rule(rule)
 
     @staticmethod
     def _form(area: QWidget, title: str) -> QFormLayout:
-        form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow)
+        form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow, verticalSpacing=3)
         gui.widgetBox(area, title, orientation=form)
         return form
 
-    def show_rule(self, rule: Rule) -> None:
-        self._rule = rule
-        if rule.objective in self.objectives:
-            self.objectives[rule.objective].setChecked(True)
-        self.threshold.show_value(rule.threshold)
-        self.cost_fp.show_value(rule.cost_fp)
-        self.cost_fn.show_value(rule.cost_fn)
+    def _add(self, form: QFormLayout, name: str, label: str, tip: str) -> None:
+        form.addRow(label, self.boxes[name])
+        self._forms[name] = form
+        self.boxes[name].setToolTip(tip)
+        self.boxes[name].valueChanged.connect(partial(self._on_typed, name))
 
-    def _choose(self, objective: str, _checked: bool = True) -> None:
-        self._edit(objective=objective)
+    def show_rule(self, rule: Rule) -> None:
+        self._rule, objective = rule, OBJECTIVES.get(rule.objective)
+        self.objective.offer([(o.label, name) for name, o in OBJECTIVES.items()], rule.objective)
+        needed = {"bound": objective and objective.bounded, "beta": rule.objective == "f_beta"}
+        needed |= dict.fromkeys(_OPTIONAL, self.more.isChecked())
+        for name, box in self.boxes.items():
+            box.show_value(getattr(rule, name))
+            for part in box, self._forms[name].labelForField(box):
+                part.setVisible(bool(needed.get(name, True)))
+
+    def _on_typed(self, name: str, value: float) -> None:
+        self._edit(**{name: value}, **({"objective": "manual"} if name == "threshold" else {}))
 
     def _edit(self, **changes: Any) -> None:
         self.show_rule(replace(self._rule, **changes))

@@ -39,8 +39,7 @@ class TableView:
 
     @property
     def remarks(self) -> list[str]:
-        marked = self.sheet.model_count > 1
-        best = ["The best model's value is underlined."] * marked
+        best = ["The best model's value is underlined."] * self.sheet.has_rivals
         return [*self.sheet.remarks, self.sheet.describe_detail(self.detail), *best]
 
 

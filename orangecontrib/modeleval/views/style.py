@@ -26,7 +26,11 @@ def model_look(sheet: ScoreSheet, position: int | None) -> Look:
     """How a model is drawn in every widget. The baseline has no position."""
     if position is None:
         return Look(NEUTRAL, "x", "×")
-    return Look(_colours(sheet.model_count)[position], *_MARKERS[position % len(_MARKERS)])
+    return look_at(position, sheet.model_count)
+
+
+def look_at(place: int, among: int) -> Look:
+    return Look(_colours(among)[place], *_MARKERS[place % len(_MARKERS)])
 
 
 @cache

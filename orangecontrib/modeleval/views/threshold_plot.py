@@ -1,115 +1,142 @@
-"""Scores and cost against the threshold, with one line to drag across both."""
+"""The two classes' probabilities, the chosen scores and the cost, against the threshold."""
 
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import QSize, Qt, Signal
-from AnyQt.QtGui import QHideEvent, QMouseEvent, QPalette
+from AnyQt.QtCore import Qt
+from AnyQt.QtGui import QColor, QPalette
 
 from ..core import text
-from ..core.labels import F1, PRECISION, RECALL
+from ..core.basics import Floats
+from ..core.costs import COST
 from ..core.tuning import Tuning
 from . import style
-from .plots import PROBABILITY_TICKS, Figure, Plot
+from .drag_plot import DragFigure, DragPlot
 
 # Each line has a dash of its own as well as a colour. None is the palette's text colour.
-_CURVES = (
-    (PRECISION, style.WRONG, Qt.DashLine),
-    (RECALL, style.RIGHT, Qt.DotLine),
-    (F1, None, Qt.SolidLine),
-)
+_LINES = {
+    "Precision": (style.WRONG, Qt.DashLine),
+    "Recall": (style.RIGHT, Qt.DotLine),
+    "F1": (None, Qt.SolidLine),
+    "Specificity": (QColor("#2fa37c"), Qt.DashDotLine),
+    "Accuracy": (QColor("#9a6fd0"), Qt.DashDotDotLine),
+    "Flagged": (style.NEUTRAL, (8, 3)),
+    "MCC": (QColor("#d1588f"), (2, 1)),
+    "Informedness": (QColor("#a8912a"), (8, 1, 2, 1)),
+    "F-beta": (QColor("#2aa3b8"), (12, 1)),
+}
+CURVES = (*list(_LINES)[:-1], COST)
+DEFAULT_CURVES = "Precision", "Recall", "F1", COST
+
+_BARS = 50
 
 
-class _DraggedPlot(Plot):
-    """The line follows the mouse from wherever it is pressed: nobody has to hit a thin line."""
-
-    dragged = Signal(float)
-    released = Signal()
-
-    def __init__(self, left: str) -> None:
-        super().__init__(left)
-        self._dragging = False
-        self.marker = pg.InfiniteLine(angle=90)
-        self.marker.setZValue(10)
-        self.viewport().setCursor(Qt.SizeHorCursor)
-        self.setXRange(0, 1, padding=0.02)
-        self.getAxis("bottom").setTicks(PROBABILITY_TICKS)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._dragging = self._dragging or event.button() == Qt.LeftButton
-        self.mouseMoveEvent(event)
-
-    mouseDoubleClickEvent = mousePressEvent
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._dragging:
-            x = self.getViewBox().mapSceneToView(self.mapToScene(event.pos())).x()
-            self.dragged.emit(round(min(max(x, 0.0), 1.0), 3))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.LeftButton:
-            self._end_drag()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self._end_drag()  # a hidden plot never hears of the release
-
-    def _end_drag(self) -> None:
-        if self._dragging:
-            self._dragging = False
-            self.released.emit()
-
-
-class ThresholdPlot(Figure):
-    """The focused model's curves."""
-
-    dragged = Signal(float)
-    released = Signal()
+class ThresholdPlot(DragFigure):
+    """The focused model's. What the objective is about is drawn whatever `curves` names."""
 
     def __init__(self) -> None:
-        self.scores, self.cost = scores, cost = _DraggedPlot("Score"), _DraggedPlot("Cost")
-        super().__init__((scores, 4), (cost, 3), least=QSize(26, 18))
-        self._tuning: Tuning | None = None
-        scores.setYRange(0, 1, padding=0.03)
-        scores.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
-        scores.getAxis("bottom").setStyle(showValues=False)
-        # The legend takes the title's row, where no curve can run under it.
-        self._legend = pg.LegendItem(colCount=len(_CURVES), horSpacing=4, verSpacing=-8)
-        scores.plotItem.layout.removeItem(scores.plotItem.titleLabel)
-        scores.plotItem.layout.addItem(self._legend, 0, 1, Qt.AlignHCenter)
-        scores.plotItem.layout.setRowFixedHeight(0, self.fontMetrics().height() + 12)
-        for plot in scores, cost:
-            plot.dragged.connect(self.dragged)
-            plot.released.connect(self.released)
-        self.redraw.connect(self._draw)
+        self.rows, self.scores, self.cost = DragPlot("Rows"), DragPlot("Score"), DragPlot("Cost")
+        super().__init__((self.rows, 4), (self.scores, 6), (self.cost, 6))
+        self.curves: Sequence[str] = DEFAULT_CURVES
+        self.rows.getAxis("left").setTicks([[]])
+        self.rows.setYRange(-1.05, 1.05, padding=0)
+        self._legend = self.scores.add_legend()
 
-    def set_tuning(self, tuning: Tuning | None) -> None:
-        self._tuning = tuning
-        self._draw()
+    def _draw(self, tuning: Tuning) -> None:
+        rule, sweep = tuning.rule, tuning.sweep
+        wanted = {
+            *self.curves,
+            *((rule.aim.name,) * rule.tunes),
+            rule.bounded and rule.bounded.name,
+        }
+        # Close both along the axis and where rows are dense.
+        thresholds = np.unique(
+            [
+                *self.axis.grid(400),
+                *sweep.landmarks(len(sweep) // 100 + 1),
+                min(tuning.threshold, 1),
+            ]
+        )
+        self._draw_rows(tuning)
+        self._draw_scores(tuning, thresholds, [name for name in _LINES if name in wanted])
+        self.cost.setVisible(COST in wanted)
+        if COST in wanted:
+            self._draw_cost(tuning, thresholds)
+        self.caption.say(" ".join(self._draw_marks(tuning)))
 
-    def move_line(self, threshold: float) -> None:
-        for plot in self.scores, self.cost:
-            plot.marker.setValue(threshold)
+    def _draw_rows(self, tuning: Tuning) -> None:
+        """Positives above the line and negatives below, each scaled to its own tallest bar."""
+        edges, ink = self.axis.grid(_BARS), self.palette().color(QPalette.Text)
+        counts, places = tuning.counts(np.array([0, *edges[1:-1], 2])), self.axis.place(edges)
+        sides = zip((counts.tp, counts.fp), tuning.focus.sides, (1, -1), strict=True)
+        for flagged, name, sign in sides:
+            rows = -np.diff(flagged)
+            heights = np.where(rows > 0, np.maximum(rows / rows.max(), 0.04), 0) * 0.62 * sign
+            fill = style.muted(self.palette(), 0.6 if sign > 0 else 0.3)
+            bars = {"x0": places[:-1], "x1": places[1:], "height": heights, "pen": pg.mkPen(None)}
+            self.rows.addItem(pg.BarGraphItem(brush=fill, **bars), ignoreBounds=True)
+            words = f"actually {text.shorten(name, 24)}"
+            self.rows.write(words, self.axis.high, 1.05 * sign, (1, 0.5 - 0.4 * sign), ink)
+        self.rows.line([self.axis.low, self.axis.high], [0, 0], ink)
 
-    def _draw(self) -> None:
-        for item in self.scores, self.cost, self._legend:
-            item.clear()
-        if self._tuning is None:
-            return
-        ink = self.palette().color(QPalette.Text)
-        thresholds, counts = self._tuning.curve()
-        self._legend.setLabelTextColor(ink)
-        for metric, colour, dash in _CURVES:
-            curve = self.scores.line(thresholds, metric.formula(counts), colour or ink, 2, dash)
-            self._legend.addItem(curve, metric.name)
-        cost = self._tuning.rule.cost.formula(counts)
-        self.cost.line(thresholds, cost, ink, 2)
-        top = float(f"{cost.max():.2g}") or 1
-        self.cost.setYRange(0, 1.2 * top, padding=0)
-        self.cost.getAxis("left").setTicks([[(0, "0"), (top, f"{top:g}")]])
-        focus = self._tuning.focus
-        positive = text.quoted(text.shorten(focus.positive_name, 14))
-        self.cost.name_axis("bottom", f"Threshold for {positive} (drag the line)")
-        pen = pg.mkPen(style.model_look(self._tuning.sheet, focus.model.position).colour, width=3)
-        for plot in self.scores, self.cost:
-            plot.marker.setPen(pen)
-            plot.addItem(plot.marker, ignoreBounds=True)
-        self.move_line(self._tuning.threshold)
+    def _draw_scores(self, tuning: Tuning, thresholds: Floats, names: list[str]) -> None:
+        counts, ink, least = tuning.counts(thresholds), self.palette().color(QPalette.Text), 0.0
+        lines = {}
+        for metric in filter(None, map(tuning.sheet.metric, names)):
+            colour, dash = _LINES[metric.name]
+            values = metric.formula(counts)
+            lines[metric.name] = self.scores.line(
+                self.axis.place(thresholds), values, colour or ink, 2, dash
+            )
+            least = np.fmin.reduce(values, initial=least)
+        self._legend.show_lines(lines, ink)
+        self.scores.setYRange(least, 1, padding=0.04)
+        self.scores.getAxis("left").setTicks([[(n / 2, f"{n / 2:g}") for n in range(-2, 3)]])
+        if tuning.rule.bounded:
+            ends, bound = [self.axis.low, self.axis.high], tuning.rule.bound
+            self.scores.line(ends, [bound] * 2, style.muted(self.palette()))
+
+    def _draw_cost(self, tuning: Tuning, thresholds: Floats) -> None:
+        cost = tuning.rule.cost.formula(tuning.counts(thresholds))
+        # With a rare class, flagging everything costs so much that it would flatten the rest.
+        cheaper, dearer = sorted((cost[0], cost[-1]))
+        least = min(cost.min(), 0)
+        most = min(max(dearer, cost.max()), least + 4 * (cheaper - least) or math.inf)
+        low, high = (float(f"{end:.2g}") for end in (least, max(most, 0)))
+        high = high if high > low else 1
+        cost[cost > high + (high - low)] = np.nan
+        self.cost.line(self.axis.place(thresholds), cost, self.palette().color(QPalette.Text), 2)
+        self.cost.setYRange(low, high + 0.2 * (high - low), padding=0)
+        self.cost.getAxis("left").setTicks([[(end, f"{end:g}") for end in {low, 0, high}]])
+
+    def _draw_marks(self, tuning: Tuning) -> Iterator[str]:
+        """Gives the sentences that explain them."""
+        palette, place = self.palette(), self.axis.place
+        if good := tuning.good_range:
+            shade = QColor(style.model_look(tuning.sheet, tuning.focus.model.position).colour)
+            shade.setAlphaF(0.16)
+            for plot in self.scores, self.cost:
+                band = pg.LinearRegionItem(
+                    place(good), brush=shade, pen=pg.mkPen(None), movable=False
+                )
+                plot.addItem(band, ignoreBounds=True)
+            yield (
+                f"Shaded: nearly as good, {text.probability(good[0])} to "
+                f"{text.probability(good[1])}."
+            )
+        if parts := tuning.by_part.get(tuning.focus.model.name):
+            ink = palette.color(QPalette.Text)
+            self.scores.mark(
+                place(parts), [0.04] * len(parts), symbol="t1", size=8, brush=ink, pen=None
+            )
+            yield f"▲ The {len(parts)} parts' thresholds, {text.span(parts)}."
+        if tuning.rule.aim.name == COST and not math.isnan(textbook := tuning.textbook_threshold):
+            pen = pg.mkPen(style.muted(palette), style=Qt.DashLine)
+            for plot in self.rows, self.scores, self.cost:
+                plot.addItem(pg.InfiniteLine(place(textbook), pen=pen), ignoreBounds=True)
+            yield (
+                f"Dashed: {text.probability(textbook)}, which the costs imply if the model "
+                "is calibrated."
+            )

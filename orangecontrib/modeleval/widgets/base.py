@@ -54,10 +54,9 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
     """
 
     needs: ClassVar[Needs]
-    invitation: ClassVar[str] = "Connect Evaluation Results from Test and Score or Predictions."
-    verdict: ClassVar[str] = ""  # for the message bar, which must not hold users' names
     table_outputs: ClassVar[Sequence[str]] = ()  # those for `tables`, other than Scores
-    panel: FormulaPanel | None = None
+    independent_outputs: ClassVar[Sequence[str]] = ()  # those that need no results
+    panel: FormulaPanel
     graph_name = "page.content"
     buttons_area_orientation = None
 
@@ -104,6 +103,13 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         for output in (getattr(self.Outputs, name) for name in self.table_outputs):
             output.send(lazy_table(tables[output.name]) if output.name in tables else None)
 
+    def send_independent(self) -> None:
+        """Send the `independent_outputs`, once the results are evaluated or found wanting."""
+
+    def invitation(self) -> str:
+        """What the page says while there is nothing to evaluate."""
+        return "Connect Evaluation Results from Test and Score or Predictions."
+
     def on_score_picked(self) -> None:
         """Bring the formula panel into sight."""
 
@@ -147,7 +153,7 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         """Evaluate again with the current settings."""
         if (read := self.source()) is None:
             self.cancel()
-            self._withdraw(self.invitation)
+            self._withdraw(self.invitation())
             return
         evaluate, linked, previous = self.evaluator(), self.linked_outputs(), self.evaluation
 
@@ -170,11 +176,13 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
     def on_done(self, result: Evaluation) -> None:
         is_new = _is_new(result, self.evaluation)
         self.evaluation = result
+        self.chooser.offer(result.focus)
         self.present()
         self.show_scores()
         if is_new:
             self.Outputs.scores.send(scores_table(result.sheet))
             self.send_tables()
+        self.send_independent()
 
     def shown_sheet(self) -> ScoreSheet:
         return self.evaluation.sheet
@@ -190,19 +198,21 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         view = self.table.view(self.shown_sheet(), focus.model.name)
         self.page.show_table(view, focus.fallbacks, hidden)
         self.table.explain()
-        warnings = {
-            self.verdict: self.evaluation.sheet.verdicts and not hidden,
-            "Some models could not be scored. The notes under the table say why.": (
-                focus.predictions.unusable
-            ),
-        }
-        warning = " ".join(words for words, shown in warnings.items() if shown)
+        warnings = [
+            verdict.brief for verdict in view.sheet.verdicts if not (hidden or verdict.is_advice)
+        ]
+        if focus.predictions.unusable:
+            warnings.append("Some models could not be scored. The notes under the table say why.")
+        hints = " ".join(self.hints())
         self.error()
-        self.warning(warning, shown=bool(warning))
-        self.information(
-            "A saved model or class is not available here, so the default is shown.",
-            shown=bool(focus.fallbacks),
-        )
+        self.warning(" ".join(warnings), shown=bool(warnings))
+        self.information(hints, shown=bool(hints))
+
+    def hints(self) -> list[str]:
+        """For the message bar."""
+        fallback = "A saved model or class is not available here, so the default is shown."
+        advice = [verdict.brief for verdict in self.evaluation.sheet.verdicts if verdict.is_advice]
+        return [fallback] * bool(self.evaluation.focus.fallbacks) + advice
 
     def on_failure(self, message: str) -> None:
         self._withdraw(message)
@@ -218,7 +228,9 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
     def _withdraw(self, message: str) -> None:
         self._clear(message)
         for name, _ in getsignals(type(self).Outputs):
-            getattr(self.Outputs, name).send(None)
+            if name not in self.independent_outputs:
+                getattr(self.Outputs, name).send(None)
+        self.send_independent()
 
     def send_report(self) -> None:
         if (view := self.page.board.view) is None:
@@ -231,12 +243,10 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
             return
         self.report_raw("Scores", report.scores_html(view))
         row, metric = self.table.selected(view)
-        if self.panel:
-            working = Working.of(view.sheet, row, metric)
-            lines = f"{working.title}: {working.equation}", *working.where, working.reading
-            self.report_raw(report.paragraphs_html(lines))
-            if not self.panel.plot.isHidden():
-                self.report_raw(report.picture_html(self.panel.plot))
+        working = Working.of(view.sheet, row, metric)
+        lines = f"{working.title}: {working.equation}", *working.where, working.reading
+        self.panel.catch_up()
+        self.report_raw(report.paragraphs_html(lines) + report.picture_html(self.panel.plot))
         metrics = list(dict.fromkeys((*view.metrics, metric)))
         self.report_raw("Definitions", report.definitions_html(view, metrics))
 

@@ -16,6 +16,7 @@ from ..core.cells import Cells, in_cells
 from ..core.confusion import Confusion, evaluate_confusion
 from ..core.costs import NamedPrices, with_price
 from ..core.focus import Focus
+from ..core.labels import ESSENTIAL_LABEL_METRICS
 from ..core.matrix import MEASURES
 from ..core.practice import practice_predictions, story_named
 from ..core.tabulate import Recipe
@@ -44,9 +45,7 @@ class OWConfusionScores(ResultsWidget):
         "kappa, cost, practice"
     )
     needs = Needs.LABELS
-    invitation = f"{ResultsWidget.invitation}\n\nOr practise: type four counts, or press Random."
     table_outputs = "class_scores", "fold_scores", "matrix"
-    verdict = "Accuracy flatters here: always predicting the majority does about as well."
 
     class Outputs:
         scores = Output("Scores", Table, default=True)
@@ -70,8 +69,12 @@ class OWConfusionScores(ResultsWidget):
     def __init__(self) -> None:
         super().__init__()
         self._add_controls()
-        self.matrix, self.panel, self.quiz = MatrixView(selectable=True), FormulaPanel(), Quiz()
-        self.classes, self.pairs, self.prices = ClassTable(), PairTable(), CostPanel()
+        self.matrix, self.panel, self.quiz = MatrixView(), FormulaPanel(), Quiz()
+        self.classes, self.pairs, self.prices = (
+            ClassTable(ESSENTIAL_LABEL_METRICS[1:], lines=16),
+            PairTable(),
+            CostPanel(),
+        )
         self.tabs = Tabs(
             {
                 "Formula": self.panel,
@@ -122,6 +125,9 @@ class OWConfusionScores(ResultsWidget):
             return lambda _progress: Focus.of(practice_predictions(counts, story))
         return super().source()
 
+    def invitation(self) -> str:
+        return f"{super().invitation()}\n\nOr practise: type four counts, or press Random."
+
     def evaluator(self) -> Callable[[Focus, Progress], Confusion]:
         return partial(
             evaluate_confusion, all_classes=self.all_classes, average=self.average, costs=self.costs
@@ -168,13 +174,14 @@ class OWConfusionScores(ResultsWidget):
 
     def select(self, cells: Cells) -> None:
         self.selection = cells
-        self.matrix.select(cells)
+        self.matrix.set_selectable(self.results is not None)
+        self.matrix.select([] if self.results is None else cells)
         self._send_selection()
 
     def report_figures(self) -> str:
         html = report.matrix_html(self._matrix_title(), self.matrix.cells)
         if self.evaluation.by_class:
-            html += report.classes_html(self.classes.classes, self.evaluation)
+            html += report.classes_html(self.classes.classes) + report.pairs_html(self.pairs.pairs)
         costs = self.prices.board.view
         if costs and (self.costs or self.all_scores) and not self.scores_are_hidden():
             html += report.costs_html(self.evaluation, costs)

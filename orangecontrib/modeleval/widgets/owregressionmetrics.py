@@ -38,7 +38,6 @@ class OWRegressionMetrics(ResultsWidget):
     keywords = "regression metrics, error, mse, rmse, mae, mape, r2, score, residual, outlier"
     needs = Needs.NUMBERS
     table_outputs = ("fold_scores",)
-    verdict = "A model is worse than always predicting the mean."
 
     class Outputs:
         scores = Output("Scores", Table, default=True)

@@ -1,99 +1,195 @@
-"""Threshold Tuner: from the cost of errors to the probability at which to say yes."""
+"""Threshold Tuner: from the cost of errors to a model that says yes at the right probability."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import fields, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
-from Orange.data import Table
-from Orange.evaluation import Results
+from AnyQt.QtWidgets import QLineEdit
+from Orange.base import Learner
+from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Output
 
-from ..bridge.reading import Needs
-from ..bridge.writing import thresholded_results
+from ..bridge.applying import Applied, apply_thresholds
+from ..bridge.links import Links
+from ..bridge.models import ThresholdLearner
 from ..core import text
-from ..core.basics import Progress
-from ..core.decisions import Rule
+from ..core.basics import InputError, Progress
+from ..core.cells import in_counts
 from ..core.focus import Focus
 from ..core.matrix import Matrix
-from ..core.tuning import Sweeps, Tuning, tune
+from ..core.rules import Rule
+from ..core.sheet import ScoreSheet
+from ..core.tuning import Tuning, tune
 from ..views import report
+from ..views.benefit_plot import BenefitPlot
+from ..views.controls import CheckMenu, NameCombo
+from ..views.formula_panel import FormulaPanel
 from ..views.matrix import MatrixView
 from ..views.page import Order
+from ..views.probability_axis import AXES, ProbabilityAxis
 from ..views.rule_controls import RuleControls
-from ..views.threshold_plot import ThresholdPlot
-from .base import ResultsWidget
+from ..views.tabs import Tabs
+from ..views.threshold_plot import CURVES, DEFAULT_CURVES, ThresholdPlot
+from .handover import HandoverWidget
+from .selection import Selection
 
 
-@dataclass(frozen=True, eq=False)
-class Applied(Tuning):
-    """A tuning, and the results with its thresholds applied."""
-
-    results: Results
-
-
-class OWThresholdTuner(ResultsWidget):
+class OWThresholdTuner(HandoverWidget):
     name = "Threshold Tuner"
-    description = "Drag a decision threshold, or find the one with the lowest cost or highest F1."
+    description = "Find the decision threshold for your costs or goal, and put it into the model."
     icon = "icons/threshold-tuner.svg"
     priority = 30
-    keywords = "threshold tuner, cutoff, cost, decision, f1, false alarm, miss"
-    needs = Needs.PROBABILITIES
-
-    class Outputs:
-        results = Output("Evaluation Results", Results, default=True)
-        scores = Output("Scores", Table)
+    keywords = (
+        "threshold tuner, cutoff, cost, decision curve, net benefit, youden, false alarm, miss"
+    )
 
     positive_class: str = Setting("", schema_only=True)
     objective: str = Setting(Rule.objective, schema_only=True)
     threshold: float = Setting(Rule.threshold, schema_only=True)
     cost_fp: float = Setting(Rule.cost_fp, schema_only=True)
     cost_fn: float = Setting(Rule.cost_fn, schema_only=True)
+    bound: float = Setting(Rule.bound, schema_only=True)
+    beta: float = Setting(Rule.beta, schema_only=True)
+    gain_tp: float = Setting(Rule.gain_tp, schema_only=True)
+    gain_tn: float = Setting(Rule.gain_tn, schema_only=True)
+    prevalence: float = Setting(Rule.prevalence, schema_only=True)
+    curves: list[str] = Setting(list(DEFAULT_CURVES), schema_only=True)
+    axis: str = Setting("auto", schema_only=True)
+    all_models: bool = Setting(False, schema_only=True)
+    selection: list[str] = Setting([], schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
+        self._add_controls()
+        self.plot, self.benefit = ThresholdPlot(), BenefitPlot()
+        self.matrix, self.panel = MatrixView(), FormulaPanel()
+        self.figures = Tabs({"Scores": self.plot, "Net benefit": self.benefit})
+        self.tabs = Tabs({"Matrix": self.matrix, "Formula": self.panel})
+        for figure in self.plot, self.benefit:
+            figure.dragged.connect(self._on_dragged)
+            figure.released.connect(self._on_released)
+        self.matrix.selection_changed.connect(self._on_cells_clicked)
+        self.finish_layout(self.figures, self.tabs, Order.FIGURE_FIRST, (3, 2))
+        self.page.board.pointed.connect(self.matrix.light)
+        box = gui.checkBox(None, self, "all_models", "Show all models", callback=self.show_scores)
+        self.table.box.layout().insertWidget(0, box)
+
+    def _add_controls(self) -> None:
+        self.class_name = QLineEdit(self.positive_class, placeholderText="automatic")
+        self.class_name.setToolTip("With no results to list the classes, type its name.")
+        self.class_name.editingFinished.connect(self._on_class_typed)
+        self.chooser.class_box.layout().addWidget(self.class_name)
         self.rule_controls = RuleControls(self.controlArea, self.rule)
         self.rule_controls.changed.connect(self.set_rule)
-        self.plot, self.matrix = ThresholdPlot(), MatrixView(selectable=False)
-        self.plot.dragged.connect(self._on_dragged)
-        self.plot.released.connect(self._on_released)
-        self.finish_layout(self.plot, self.matrix, Order.FIGURE_FIRST, (3, 2))
+        self.curve_menu, self.axes = CheckMenu("Scores to plot", CURVES, self.curves), NameCombo()
+        self.axes.offer([(label, name) for name, label in AXES.items()], self.axis)
+        self.curve_menu.changed.connect(partial(self._set_view, "curves"))
+        self.axes.picked.connect(partial(self._set_view, "axis"))
+        box = gui.vBox(self.controlArea, "Plot")
+        for control in self.curve_menu, self.axes:
+            box.layout().addWidget(control)
+        self.selector = Selection(self, "", partial(self._select, []))
+
+    def invitation(self) -> str:
+        if self.learner is None:
+            return super().invitation()
+        return (
+            "The Learner output sets its threshold by the rule on the left, using only "
+            "the data that "
+            "it is trained on. Connect it to Test and Score to evaluate that whole procedure."
+        )
 
     @property
     def rule(self) -> Rule:
-        return Rule(self.objective, self.threshold, self.cost_fp, self.cost_fn)
+        return Rule(*(getattr(self, field.name) for field in fields(Rule)))
 
     def set_rule(self, rule: Rule) -> None:
-        self.objective, self.threshold = rule.objective, rule.threshold
-        self.cost_fp, self.cost_fn = rule.cost_fp, rule.cost_fn
+        for field in fields(Rule):
+            setattr(self, field.name, getattr(rule, field.name))
         self.refresh()
 
-    def evaluator(self) -> Callable[[Focus, Progress], Applied]:
-        results, rule, previous = self.results, self.rule, self.evaluation
+    def adjuster(self) -> Callable[[Focus, Links, Progress], Applied]:
+        return partial(apply_thresholds, rule=self.rule, previous=self.evaluation)
 
-        def evaluate(focus: Focus, progress: Progress) -> Applied:
-            reusable = previous is not None and previous.focus.positive == focus.positive
-            sweeps = previous.sweeps if reusable else Sweeps.of(focus, progress)
-            tuning = tune(focus, sweeps, rule, progress)
-            return Applied(**vars(tuning), results=thresholded_results(results, tuning, progress))
+    def learner_settings(self) -> tuple[Any, ...] | None:
+        rule = self.rule
+        try:
+            rule.check()
+        except InputError:
+            return None
+        positive = self.evaluation.focus.positive_name if self.evaluation else self.positive_class
+        return (
+            replace(rule, threshold=Rule.threshold) if rule.tunes else rule,
+            positive,
+            self.use_weights,
+        )
 
-        return evaluate
+    def wrap_learner(self, learner: Learner, *settings: Any) -> Learner:
+        return ThresholdLearner(learner, *settings)
 
     def present(self) -> None:
-        self.plot.set_tuning(self.evaluation)
+        typed = self.results is None and self.learner is not None
+        self.class_name.setText(self.positive_class)
+        self.class_name.setVisible(typed)
+        self.chooser.classes.setVisible(not typed)
+        self._draw()
         if self.evaluation is None:
             self.matrix.clear()
+            self.selector.forget()
+            self.selector.box.hide()
             return
         self._follow(self.evaluation)
-        self.Outputs.results.send(self.evaluation.results)
+        self._select(self.selection)
+        self.send_adjusted(self.evaluation.adjusted)
+
+    def shown_sheet(self) -> ScoreSheet:
+        return self.evaluation.shown_sheet(self.all_models)
+
+    def on_score_picked(self) -> None:
+        self.tabs.open(self.panel)
+
+    def report_figures(self) -> str:
+        tuning = self.evaluation
+        pictures = "".join(map(report.picture_html, (self.plot, self.benefit)))
+        matrix = report.matrix_html(_matrix_title(tuning), self.matrix.cells)
+        return (
+            report.paragraphs_html([tuning.describe(), self.plot.caption.text()])
+            + pictures
+            + matrix
+        )
+
+    def _draw(self) -> None:
+        tuning, axis = self.evaluation, ProbabilityAxis()
+        if tuning is not None:
+            everyone = tuning.sweeps.constant(True)
+            axis = ProbabilityAxis.of(
+                self.axis,
+                everyone.tp / everyone.total,
+                tuning.sweep.landmarks(len(tuning.sweep) // 2000 + 1),
+            )
+        self.plot.curves = self.curves
+        for figure in self.plot, self.benefit:
+            figure.set_tuning(tuning, axis)
+
+    def _set_view(self, setting: str, value: object) -> None:
+        setattr(self, setting, value)
+        self._draw()
+
+    def _on_class_typed(self) -> None:
+        if self.class_name.isModified():
+            self.chooser.pick_class(self.class_name.text().strip())
 
     def _on_dragged(self, threshold: float) -> None:
         """The screen follows at once. The outputs, which take a pass over the rows, on release."""
-        if self.evaluation is None:
+        if (last := self.evaluation) is None:
             return
         self.objective, self.threshold = "manual", threshold
         self.hold_outputs()
-        self.evaluation = tune(self.evaluation.focus, self.evaluation.sweeps, self.rule)
+        self.evaluation = last.moved(
+            tune(last.focus, last.sweeps, self.rule, last.test_sweeps, all_models=self.all_models)
+        )
         self._follow(self.evaluation)
         self.show_scores()
 
@@ -105,13 +201,24 @@ class OWThresholdTuner(ResultsWidget):
         # A tuned threshold becomes the setting, so that setting it by hand starts from there.
         self.threshold = tuning.threshold
         self.rule_controls.show_rule(self.rule)
-        self.plot.move_line(tuning.threshold)
-        matrix = Matrix(np.reshape(tuning.counts.cells, (2, 2)), tuning.focus.sides, 0)
-        self.matrix.set_matrix(_matrix_title(tuning), matrix)
+        for figure in self.plot, self.benefit:
+            figure.move_line(tuning.threshold)
+        counts = np.reshape(tuning.counts(tuning.threshold).cells, (2, 2))
+        self.matrix.set_matrix(_matrix_title(tuning), Matrix(counts, tuning.focus.sides, 0))
 
-    def report_figures(self) -> str:
-        matrix = report.matrix_html(_matrix_title(self.evaluation), self.matrix.cells)
-        return report.picture_html(self.plot) + matrix
+    def _on_cells_clicked(self) -> None:
+        self.selection = self.matrix.selected_kinds()
+        self._send_selection()
+
+    def _select(self, kinds: list[str]) -> None:
+        self.selection = kinds
+        self.matrix.select_kinds(kinds)
+        self._send_selection()
+
+    def _send_selection(self) -> None:
+        decided = self.evaluation.decided
+        self.selector.send(in_counts(decided, self.selection), bool(self.selection), decided)
+        self.selector.box.setVisible(bool(self.selection))
 
 
 def _matrix_title(tuning: Tuning) -> str:

@@ -10,6 +10,7 @@ from ..bridge.sampling import linked_data
 from ..bridge.tables import selection_tables
 from ..core import text
 from ..core.basics import Ints
+from ..core.focus import Focus
 
 
 class Selection:
@@ -27,14 +28,17 @@ class Selection:
         self.label.setText(self._hint)
         self.box.setEnabled(False)
 
-    def send(self, chosen: Ints, marked: bool) -> None:
-        """`chosen` are indices of predictions; `marked`, whether the user has asked for any."""
+    def send(self, chosen: Ints, marked: bool, focus: Focus | None = None) -> None:
+        """`chosen` are indices of predictions; `marked`, whether the user has asked for any.
+
+        `focus` is for predictions other than those that the widget evaluates.
+        """
         widget, selected, annotated = self._widget, None, None
         data = None if widget.results is None else linked_data(widget.results)
         if data is None:
             self.label.setText("These results hold no data rows to select.")
         else:
-            selected, annotated = selection_tables(data, widget.evaluation.focus, chosen)
+            selected, annotated = selection_tables(data, focus or widget.evaluation.focus, chosen)
             sent = (
                 f"{text.plural(selected.length if selected else 0, 'row')} sent as Selected Data."
             )

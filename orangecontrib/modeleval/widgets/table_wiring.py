@@ -16,7 +16,7 @@ from ..views.score_board import ScoreBoard, TableView
 class TableWiring:
     """Keeps a widget's `all_scores`, `detail`, `sorting` and `plotted_metric`."""
 
-    def __init__(self, widget: OWWidget, board: ScoreBoard, panel: FormulaPanel | None) -> None:
+    def __init__(self, widget: OWWidget, board: ScoreBoard, panel: FormulaPanel) -> None:
         self._widget, self._board, self._panel = widget, board, panel
         self._explained: tuple[str, str] | None = None  # a row's model and subset
         self.box = box = gui.vBox(widget.controlArea, "Table")
@@ -47,23 +47,23 @@ class TableWiring:
         row = rows.get(self._explained or ("", ""), focused)
         if row.position is not None and row.model != view.focused:
             row = focused
-        return row, view.sheet.metric(self._widget.plotted_metric) or view.sheet.essential[0]
+        first = next(metric for metric in view.sheet.essential if metric.better)
+        return row, view.sheet.metric(self._widget.plotted_metric) or first
 
     def explain(self) -> None:
         """Mark the selected score, and show its working."""
         view = self._board.view
-        self.copy_button.setEnabled(view is not None)
+        self.copy_button.setEnabled(view is not None and not self._widget.scores_are_hidden())
         if view is None:
             self.details.offer([])
             self._explained = None
-            if self._panel:
-                self._panel.clear()
+            self._panel.clear()
             return
+        self._widget.controls.all_scores.setVisible(view.sheet.essential != view.sheet.metrics)
         self.details.offer([(DETAILS[name], name) for name in view.sheet.details], view.detail)
         row, metric = self.selected(view)
         self._board.select(row, metric)
-        if self._panel:
-            self._panel.set_score(view.sheet, self._board.rows, row, metric)
+        self._panel.set_score(view.sheet, self._board.rows, row, metric)
 
     def copy(self, name: str = "Scores") -> None:
         """With the decimal mark that the user's spreadsheet expects."""
@@ -92,8 +92,7 @@ class TableWiring:
         if metric:
             widget.plotted_metric = metric.name
             widget.on_score_picked()
-            if self._panel:
-                widget.page.ensureWidgetVisible(self._panel.working, 0, 12)
+            widget.page.ensureWidgetVisible(self._panel.working, 0, 12)
         if row.position is not None and row.model != view.focused:
             widget.chooser.pick_model(row.model)
         else:

@@ -1,0 +1,42 @@
+"""How near the tuned-on and the cross-fitted figure come to what a threshold really achieves."""
+
+import numpy as np
+from scipy.special import expit, logit, ndtr
+
+from orangecontrib.modeleval.core.counts import Counts
+from orangecontrib.modeleval.core.focus import Focus
+from orangecontrib.modeleval.core.predictions import Model, Predictions
+from orangecontrib.modeleval.core.rules import Rule
+from orangecontrib.modeleval.core.sample import Sample
+from orangecontrib.modeleval.core.tuning import Sweeps, tune
+
+from .timing import heading, row
+
+GAP = 1.2  # between the two classes' normal scores, in standard deviations
+CASES = (
+    ("Youden's J", Rule("youden"), 60),
+    ("Youden's J", Rule("youden"), 600),
+    ("F1", Rule("f1"), 60),
+    ("Cost, a miss costing 3", Rule(cost_fn=3), 60),
+)
+
+
+def trial(rule: Rule, rows: int, rng: np.random.Generator) -> list[float]:
+    """Of balanced classes. The truth comes from the normal distribution itself."""
+    actual = (rng.random(rows) < 0.5).astype(np.int16)
+    p = expit(rng.normal(size=rows) + GAP * (actual - 0.5))
+    model = Model("", 0, np.column_stack((1 - p, p)))
+    focus = Focus.of(Predictions(actual, (model,), Sample(np.arange(rows)), ("no", "yes")))
+    tuning = tune(focus, Sweeps.of(focus), rule)
+    cut = logit(min(tuning.threshold, 1))
+    recall, specificity = ndtr(GAP / 2 - cut), ndtr(cut + GAP / 2)
+    truth = rule.aim.formula(Counts(recall, 1 - recall, 1 - specificity, specificity))
+    return [*(row.estimates[rule.aim.name].value for row in tuning.sheet.model_rows), truth]
+
+
+def run(trials: int, seed: int) -> None:
+    heading("Objective", "Rows", "Tuned on", "Cross-fitted", "True")
+    for name, rule, rows in CASES:
+        rng = np.random.default_rng(seed)
+        means = np.mean([trial(rule, rows, rng) for _ in range(trials)], axis=0)
+        row(name, f"{rows:,}", *(f"{mean:.3f}" for mean in means))

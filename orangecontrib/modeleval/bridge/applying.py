@@ -1,0 +1,56 @@
+"""A tuning, with everything that Threshold Tuner sends for it."""
+
+from dataclasses import dataclass, replace
+
+from ..core.basics import Progress
+from ..core.focus import Focus
+from ..core.rules import Rule
+from ..core.threshold import decide
+from ..core.tuning import Sweeps, Tuning, tune
+from .links import Adjusted, Handed, Links
+from .models import ThresholdModel
+from .writing import thresholded_results, thresholded_test_results
+
+
+@dataclass(frozen=True, eq=False)
+class Applied(Tuning):
+    """`decided` is the focus with its model's labels in place of probabilities."""
+
+    adjusted: Adjusted
+    handed: Handed
+    decided: Focus
+
+    def moved(self, tuning: Tuning) -> "Applied":
+        """Another tuning to show, while what was sent stays as it is."""
+        links, focus = self.adjusted.links, tuning.focus
+        sheet = links.annotated(tuning.sheet, focus, focus.positive_name, self.handed)
+        return replace(self, **vars(replace(tuning, sheet=sheet)))
+
+
+def apply_thresholds(
+    focus: Focus, links: Links, progress: Progress, rule: Rule, previous: Applied | None = None
+) -> Applied:
+    """It sorts only what `previous` has not sorted already."""
+    positive, model = focus.positive_name, focus.model
+    known = previous if previous and previous.focus.positive == focus.positive else None
+    sweeps, test = known.sweeps if known else Sweeps.of(focus, progress), links.test(positive)
+    if known and known.adjusted.links is links:
+        test_sweeps = known.test_sweeps
+    else:
+        test_sweeps = Sweeps.of_test(test, positive) if test else None
+    tuning = tune(focus, sweeps, rule, test_sweeps, progress)
+
+    handed = links.handed(focus, lambda classes: positive in classes and len(classes) > 1)
+    choice, tuned = tuning.choices[handed.name], None
+    if handed.model is not None and choice.nearest is None:
+        tuned = ThresholdModel(handed.model, positive, choice.threshold)
+    results = thresholded_results(links.results, tuning, progress)
+    tested = test and thresholded_test_results(links.test_results, test, tuning)
+    adjusted = Adjusted(
+        links, results, tested, tuned, lacks_model=links.model is None and handed.model is None
+    )
+    labels = replace(model, values=decide(model.values, focus.positive, tuning.threshold))
+    applied = Applied(
+        **vars(tuning), adjusted=adjusted, handed=handed, decided=replace(focus, model=labels)
+    )
+    return applied.moved(tuning)

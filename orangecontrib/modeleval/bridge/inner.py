@@ -1,0 +1,35 @@
+"""Cross-validation inside a learner's training data."""
+
+import numpy as np
+from Orange.base import Learner, Model
+from Orange.data import Table
+from Orange.evaluation import Results
+
+from ..core.basics import InputError
+from ..core.predictions import Predictions
+from ..core.sample import Sample
+from .reading import Needs, read_results
+
+INNER_FOLDS = 5
+
+
+def inner_predictions(learner: Learner | None, data: Table, use_weights: bool) -> Predictions:
+    """Each labelled row's probabilities, from a model that was fitted without it.
+
+    With no learner they are all equal, which serves to find the classes alone.
+    """
+    data = data[~np.isnan(data.Y)]
+    classes = len(data.domain.class_var.values)
+    probabilities = np.full((len(data), classes), 1 / max(classes, 1))
+    if learner is not None:
+        labels = data.Y.astype(int)
+        if np.count_nonzero(np.bincount(labels) > 1) < 2:
+            raise InputError("Inner cross-validation needs two classes with two rows or more each.")
+        # Copies of a row, as oversampling makes them, must not be on both sides.
+        folds = Sample(np.unique(data.ids, return_inverse=True)[1]).parts(labels) % INNER_FOLDS
+        for held in (folds == fold for fold in np.unique(folds)):
+            probabilities[held] = learner(data[~held])(data[held], Model.Probs)
+    results = Results()
+    results.data, results.domain, results.actual = data, data.domain, data.Y
+    results.probabilities = probabilities[np.newaxis]
+    return read_results(results, Needs.PROBABILITIES, use_weights)

@@ -1,0 +1,52 @@
+"""Test predictions, matched to the models and classes of an evaluation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from . import text
+from .basics import InputError
+from .focus import Focus
+from .predictions import Model, Predictions
+from .sheet import Verdict
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """`models` are the test predictions' models, by their names in the evaluation."""
+
+    predictions: Predictions
+    models: dict[str, Model]
+
+    @classmethod
+    def of(cls, evaluation: Predictions, test: Predictions) -> "HeldOut":
+        """Models go by name; if each side has just one, it is taken for the same."""
+        if test.target != evaluation.target and test.target and evaluation.target:
+            raise InputError("They are for another target.")
+        present = {test.classes[place] for place in test.class_totals.nonzero()[0]}
+        if not present <= set(evaluation.classes):
+            raise InputError("They have a class that the evaluation lacks.")
+        tested = {model.name: model for model in test.models}
+        models = {m.name: tested[m.name] for m in evaluation.models if m.name in tested}
+        if not models and len(evaluation.models) == len(test.models) == 1:
+            models = {evaluation.models[0].name: test.models[0]}
+        if not models:
+            raise InputError("None of their models has the name of an evaluated one.")
+        return cls(test, models)
+
+    def focus(self, positive: str) -> Focus:
+        if positive not in self.predictions.classes:
+            raise InputError("They lack the positive class.")
+        return Focus.of(self.predictions, class_name=positive)
+
+    def describe(self) -> str:
+        remarks = "".join(f" {remark}" for remark in self.predictions.remarks)
+        return f"Test: {self.predictions.describe_rows()}.{remarks}"
+
+    def verdicts(self, shown: str) -> Iterator[Verdict]:
+        brief = "The test results do not have the same models."
+        if shown not in self.models:
+            yield Verdict(brief, f"The test results have no model named {text.quoted(shown)}.")
+        elif (other := self.models[shown].name) != shown:
+            yield Verdict(
+                brief, f"The test results' {text.quoted(other)} is taken for {text.quoted(shown)}."
+            )

@@ -1,0 +1,306 @@
+"""What ROC and PR Curves shows: the ranking scores, and the curves behind them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from . import text
+from .averages import describe_average
+from .basics import Floats, Ints, Numbers, Progress, no_progress, ratio
+from .counts import Counts
+from .curves import Swept, curve_recipe
+from .decisions import FLAGGED
+from .focus import Focus
+from .formula import Term
+from .labels import CELLS, PRECISION, RECALL, SPECIFICITY, fp, tn
+from .metric import Estimates, Metric, estimate_all
+from .ranks import AUC, RANKING_METRICS, RankSpread, RankSums, rank_sums, row_influences
+from .sample import Sample
+from .scoring import Scoring
+from .sheet import ScoreRow, ScoreSheet, Verdict, complete_sheet
+from .sweep import Sweep
+from .tabulate import Recipe
+from .threshold import short_decimal
+
+MOST_CURVES = 20  # of classes or of folds, drawn at once
+RARE = 0.1
+POOLING_GAP = 0.01
+
+_DRAWN = 1000  # points of a curve
+
+Drawn = tuple[Floats, Floats, Counts]
+
+#: What can be read off the counts at a threshold.
+READINGS: dict[str, Callable[[Counts], Numbers]] = {
+    **{metric.name: metric.formula for metric in (*CELLS, RECALL, PRECISION, SPECIFICITY, FLAGGED)},
+    "False positive rate": fp / (fp + tn),
+    "Lift": lambda counts: ratio(RECALL.formula(counts), FLAGGED.formula(counts)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Some of a model's thresholds, falling, with the exact counts at each."""
+
+    model: str
+    position: int
+    positive: str
+    thresholds: Floats
+    below: Floats  # the next lower probability
+    counts: Counts
+
+    def short_threshold(self, point: int) -> float:
+        """One that gives the same counts."""
+        return short_decimal(float(self.below[point]), float(self.thresholds[point]))
+
+
+@dataclass(frozen=True)
+class ClassSums:
+    """`of_classes` are the estimates of every class, and `errors` those of the two means."""
+
+    of_classes: list[Estimates]
+    errors: tuple[float, float]
+
+    def scores(self, name: str) -> list[float]:
+        """Of the classes that have one."""
+        return [found[name].value for found in self.of_classes if found[name].defined]
+
+
+def _macro(metric: Metric) -> Metric:
+    name = metric.name
+
+    def spell(sums: ClassSums) -> list[float]:
+        return sums.scores(name) if len(sums.scores(name)) <= 5 else []
+
+    def explain(sums: ClassSums) -> str:
+        lacking = len(sums.of_classes) - len(sums.scores(name))
+        if lacking == len(sums.of_classes):
+            return "there is only one class"
+        absent = text.plural(lacking, "class has", "classes have")
+        return f"{absent} no rows, so this is the others' mean" if lacking else ""
+
+    total = Term(f"Σ {name} of each class", lambda sums: sum(sums.scores(name)), spell=spell)
+    return replace(
+        metric,
+        formula=total / Term("classes", lambda sums: len(sums.scores(name))),
+        reading=f"With each class against the rest, {name} is {{value}} on average.",
+        explain=explain,
+    )
+
+
+MACRO_METRICS = tuple(map(_macro, RANKING_METRICS))
+
+
+@dataclass(frozen=True, eq=False)
+class RankedClasses:
+    """One model's scores class by class, in the form that the class table shows."""
+
+    classes: tuple[str, ...]
+    sizes: Floats
+    averages: dict[str, Estimates]
+    of_classes: list[Estimates]
+
+    def of_class(self, place: int) -> Estimates:
+        return self.of_classes[place]
+
+    def values(self, metric: Metric) -> Floats:
+        return np.array([found[metric.name].value for found in self.of_classes])
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """`summary` has a row per model; over all classes, `sheet` also has one per class.
+
+    `curves` are each model's or, over all classes, each class's of the focused model.
+    """
+
+    focus: Focus
+    sheet: ScoreSheet
+    summary: ScoreSheet
+    scoring: Scoring
+    curves: list[Curve]
+    by_class: RankedClasses | None = None
+    fold_curves: Sequence[Curve] = ()
+
+    @property
+    def averaged(self) -> bool:
+        return self.sheet is not self.summary
+
+    def is_for(self, focus: Focus, all_classes: bool) -> bool:
+        averaged = focus.is_averaged(all_classes)
+        return averaged == self.averaged and (averaged or focus.positive == self.focus.positive)
+
+    @cached_property
+    def tables(self) -> dict[str, Recipe]:
+        predictions = self.focus.predictions
+        places = (
+            np.flatnonzero(predictions.class_totals) if self.averaged else [self.focus.positive]
+        )
+
+        def sweeps() -> Iterator[Swept]:
+            for model in predictions.models:
+                for place in places:
+                    sweep = _sweep(model.values, predictions.actual, predictions.sample, place)
+                    yield model.name, predictions.classes[place], sweep, ()
+
+        def columns(counts: Counts, _thresholds: Floats) -> dict[str, Floats]:
+            return {name: reading(counts) for name, reading in READINGS.items()}
+
+        curve = curve_recipe(sweeps, len(predictions.models) * len(places), columns)
+        return self.scoring.tables(self.summary) | {"Curve": curve}
+
+
+def _sweep(values: Floats, actual: Ints, sample: Sample, positive: int) -> Sweep:
+    return Sweep.of(values[:, positive], actual == positive, sample.weights, sample.variances)
+
+
+def _drawn(sweep: Sweep) -> Drawn:
+    thresholds = sweep.thresholds(_DRAWN)[::-1]
+    return thresholds, sweep.last_below(thresholds), sweep.counts(thresholds)
+
+
+def _one_class_scorer(
+    focus: Focus, drawn: list[Drawn], actual: Ints, sample: Sample, intervals: bool
+) -> Callable[[Floats], Estimates]:
+    """While the pooled rows are sorted, it also puts their curve into `drawn`."""
+
+    def score(values: Floats) -> Estimates:
+        sweep = _sweep(values, actual, sample, focus.positive)
+        if sample is focus.predictions.sample:
+            drawn.append(_drawn(sweep))
+        sums = rank_sums(sweep, intervals)
+        return estimate_all(
+            RANKING_METRICS, sums, RankSpread(sums.errors), text.quoted(focus.positive_name)
+        )
+
+    return score
+
+
+def _all_classes_scorer(
+    classes: Sequence[str], actual: Ints, sample: Sample, intervals: bool
+) -> Callable[[Floats], Estimates]:
+    occurring = np.bincount(actual, minlength=len(classes)) > 0
+
+    def errors(influences: Floats) -> tuple[float, float]:
+        squares = np.square(influences)
+        variances = squares.sum(axis=1) if sample.variances is None else squares @ sample.variances
+        first, second = np.sqrt(variances).tolist()
+        return first, second
+
+    @np.errstate(all="ignore")
+    def score(values: Floats) -> Estimates:
+        of_classes, together = [], np.zeros((2, len(actual) if intervals else 0))
+        for place, name in enumerate(classes):
+            sums = RankSums(0.0, 1.0)
+            if occurring[place]:
+                rows = np.ascontiguousarray(values[:, place]), actual == place, sample.weights
+                sums = rank_sums(Sweep.of(*rows, sample.variances), intervals)
+                if intervals:
+                    together += row_influences(*rows)
+            of_classes.append(
+                estimate_all(RANKING_METRICS, sums, RankSpread(sums.errors), text.quoted(name))
+            )
+        mean = ClassSums(of_classes, errors(together / occurring.sum()))
+        return estimate_all(MACRO_METRICS, mean, RankSpread(mean.errors) if intervals else None)
+
+    return score
+
+
+def evaluate_ranking(
+    focus: Focus, progress: Progress = no_progress, all_classes: bool = False
+) -> Curves:
+    """The scores, and for one class each model's curve. `refocused` adds the other curves."""
+    predictions, classes = focus.predictions, focus.predictions.classes
+    averaged = focus.is_averaged(all_classes)
+    shares = predictions.class_totals / predictions.class_totals.sum()
+    drawn: list[Drawn] = []
+    if averaged:
+        scoring = Scoring(predictions, partial(_all_classes_scorer, classes), shares)
+    else:
+        scoring = Scoring(predictions, partial(_one_class_scorer, focus, drawn), shares)
+    summary = complete_sheet(
+        predictions,
+        MACRO_METRICS if averaged else RANKING_METRICS,
+        *scoring.pooled(progress),
+        essential=RANKING_METRICS,
+        title=f"Each of {len(classes):,} classes against the rest"
+        if averaged
+        else focus.describe_positive(),
+        remarks=["The baseline gives every row the same probability."],
+        sides=focus.sides,
+        class_label=describe_average("macro") if averaged else focus.positive_name,
+        qualifiers={metric.name: "macro" for metric in RANKING_METRICS if averaged},
+    )
+    summary = replace(
+        summary, verdicts=tuple(_verdicts(summary, None if averaged else shares[focus.positive]))
+    )
+    if averaged:
+        sheet = replace(summary, rows=tuple(_class_rows(summary, classes)))
+        return Curves(focus, sheet, summary, scoring, [])
+    curves = [
+        Curve(model.name, model.position, focus.positive_name, *curve)
+        for model, curve in zip(predictions.models, drawn, strict=False)
+    ]
+    return Curves(focus, summary, summary, scoring, curves)
+
+
+def refocused(found: Curves, focus: Focus, folds: bool = False) -> Curves:
+    """The same scores, with the class curves or the fold curves of the focused model."""
+    predictions, model, sample = focus.predictions, focus.model, focus.predictions.sample
+
+    def curve(place: int, rows: slice | Ints = slice(None)) -> Curve:
+        part = sample.within(rows, exact=False)
+        sweep = _sweep(model.values[rows], predictions.actual[rows], part, place)
+        return Curve(model.name, model.position, predictions.classes[place], *_drawn(sweep))
+
+    if not found.averaged:
+        chosen = list(sample.fold_rows.values())[: MOST_CURVES * folds]
+        fold_curves = [curve(focus.positive, rows) for rows in chosen]
+        return replace(found, focus=focus, fold_curves=fold_curves)
+    means = dict(next(row for row in found.summary.rows if row.model == model.name).estimates)
+    totals = predictions.class_totals
+    by_class = RankedClasses(
+        predictions.classes, totals, {"macro": means}, means[AUC.name].sums.of_classes
+    )
+    common = np.sort(
+        np.argsort(-totals, kind="stable")[: min(MOST_CURVES, np.count_nonzero(totals))]
+    )
+    return replace(found, focus=focus, curves=[curve(place) for place in common], by_class=by_class)
+
+
+def _class_rows(summary: ScoreSheet, classes: Sequence[str]) -> Iterator[ScoreRow]:
+    for row in summary.rows:
+        yield row
+        if sums := row.estimates[AUC.name].sums:
+            for name, estimates in zip(classes, sums.of_classes, strict=True):
+                yield replace(row, estimates=estimates, class_label=name, note="")
+
+
+def _verdicts(sheet: ScoreSheet, prevalence: float | None) -> Iterator[Verdict]:
+    if prevalence is not None and 0 < prevalence < RARE:
+        yield Verdict(
+            "Positives are rare, so the precision-recall curve is the one to read.",
+            f"Only {text.percent(prevalence, 1)} of the rows are {sheet.wording.positive}. The ROC "
+            "curve can then look good while most alarms are false, so read the "
+            "precision-recall curve.",
+            is_advice=True,
+        )
+    moved = {
+        row.model: found
+        for row in sheet.model_rows
+        if abs((found := row.estimates[AUC.name]).value - found.fold_mean) > POOLING_GAP
+    }
+    if moved:
+        name, found = max(moved.items(), key=lambda item: abs(item[1].value - item[1].fold_mean))
+        others = f" (and {len(moved) - 1} more likewise)" * (len(moved) > 1)
+        yield Verdict(
+            "Pooling the folds has moved AUC away from the folds' mean.",
+            f"Pooling the folds has moved the AUC of {text.shorten(name)} to "
+            f"{text.number(found.value)}, "
+            f"from a fold mean of {text.number(found.fold_mean)}{others}. Each fold's model "
+            "has its own "
+            "scale of probabilities, and pooling ranks them together.",
+            is_advice=True,
+        )

@@ -1,0 +1,156 @@
+"""How well probabilities put positive rows above negative ones."""
+
+import math
+from dataclasses import dataclass, replace
+from operator import attrgetter
+
+import numpy as np
+
+from .basics import Floats, Mask
+from .formula import Term
+from .intervals import Z, moved
+from .metric import Metric
+from .sweep import Sweep
+
+
+@dataclass(frozen=True)
+class RankSums:
+    """Of one class against the rest. `errors` are the standard errors of AUC and of precision."""
+
+    positives: float
+    negatives: float
+    ordered: float = 0.0
+    tied: float = 0.0
+    precisions: float = 0.0
+    errors: tuple[float, float] = math.nan, math.nan
+
+
+@dataclass(frozen=True)
+class RankSpread:
+    """DeLong's interval for AUC, and one on the logit scale for average precision."""
+
+    errors: tuple[float, float]
+
+    def interval(self, metric: Metric, value: float) -> tuple[float, float]:
+        if metric.name == AUC.name:
+            return value - Z * self.errors[0], value + Z * self.errors[0]
+        return moved(value, -Z * self.errors[1], 0, 1), moved(value, Z * self.errors[1], 0, 1)
+
+
+_positives, _negatives = (Term(name, attrgetter(name)) for name in ("positives", "negatives"))
+
+AUC = Metric(
+    name="ROC AUC",
+    formula=(Term("pairs in order", attrgetter("ordered")) + 0.5 * Term("ties", attrgetter("tied")))
+    / (_positives * _negatives),
+    meaning="The area under the ROC curve: how often a positive row outranks a negative one.",
+    reading=(
+        "Of a row of {positive} and one of {negative}, the first ranks higher {percent} "
+        "of the time."
+    ),
+    prefer="you judge the ranking as a whole, before any threshold is chosen.",
+    misleads="with rare positives it can be high while most alarms are false.",
+    better="higher",
+    undefined="either every row is {positive}, or none is",
+)
+AVERAGE_PRECISION = Metric(
+    name="Average precision",
+    formula=Term("Σ precision at each positive row", attrgetter("precisions")) / _positives,
+    meaning="The area under the precision-recall steps.",
+    reading=(
+        "Going down the ranking, precision is {percent} on average when a {positive} is reached."
+    ),
+    prefer="positives are rare, and the top of the ranking matters most.",
+    misleads="guessing scores the share of positives, so it cannot compare two data sets.",
+    better="higher",
+    undefined="no row is {positive}",
+)
+RANKING_METRICS = (AUC, AVERAGE_PRECISION)
+
+
+class Ranking:
+    """Rows counted into slots: the odd ones are the positives' distinct probabilities, rising, and
+    the even ones lie around them. Nothing else about the order matters to either score.
+    """
+
+    def __init__(self, positive: Floats, negative: Floats) -> None:
+        self._hits, at_or_below = positive, np.cumsum(negative)
+        self._positives, self._negatives = float(positive.sum()), float(at_or_below[-1])
+        self._ties, self._below = negative[1::2], at_or_below[:-1:2]
+        self._tp = np.cumsum(positive[::-1])[::-1]
+        self._flagged = self._tp + (self._negatives - self._below)
+        self.sums = RankSums(
+            self._positives,
+            self._negatives,
+            float(positive @ self._below),
+            float(positive @ self._ties),
+            float(positive @ (self._tp / self._flagged)),
+        )
+
+    def influences(self) -> tuple[Floats, Floats]:
+        """How a unit of weight moves (AUC, average precision), for a positive row at each level
+        and a negative row in each slot. Those on AUC are DeLong's placement values.
+        """
+        hits, tp, flagged, positives = self._hits, self._tp, self._flagged, self._positives
+        auc, average = AUC.formula(self.sums), AVERAGE_PRECISION.formula(self.sums)
+        negatives = self._negatives or math.nan
+        of_positives = np.array(
+            [
+                (self._below + self._ties / 2) / negatives - auc,
+                tp / flagged - average + np.cumsum(hits * (flagged - tp) / (flagged * flagged)),
+            ]
+        )
+        of_negatives = np.zeros((2, 2 * len(hits) + 1))
+        of_negatives[0, :-1:2], of_negatives[0, 1::2] = tp, tp - hits / 2
+        of_negatives[0] = (of_negatives[0] / positives - auc) / negatives
+        lost = np.cumsum(hits * tp / (flagged * flagged)) / -positives
+        of_negatives[1, 1::2] = of_negatives[1, 2::2] = lost
+        return of_positives / positives, of_negatives
+
+
+def _fair(weight: float, variance: float) -> float:
+    """n / (n - 1), as DeLong has it, of the plain rows that a class is worth."""
+    rows = weight * weight / variance if variance else 0
+    return rows / (rows - 1) if rows > 1 + 1e-9 else math.nan
+
+
+def rank_sums(sweep: Sweep, intervals: bool = True) -> RankSums:
+    """Of rows that are sorted already, which makes finding their slots quick."""
+    positives, negatives = sweep.positives, sweep.negatives
+    if not len(positives.values):
+        return RankSums(0.0, float(negatives.split(0.0)[0]))
+    starts = np.flatnonzero(np.diff(positives.values, prepend=-1.0))
+    levels = positives.values[starts]
+    # Each slot's negatives are a run, so two searches per level find them all.
+    edges = np.empty(2 * len(levels) + 2, dtype=np.intp)
+    edges[0], edges[-1] = 0, len(negatives.values)
+    edges[1:-1:2] = edges[2:-1:2] = np.searchsorted(negatives.values, levels)
+    if len(negatives.values):
+        tied = np.flatnonzero(negatives.values.take(edges[1:-1:2], mode="clip") == levels)
+        edges[2 * tied + 2] = np.searchsorted(negatives.values, levels[tied], "right")
+    runs = (positives, np.append(starts, len(positives.values))), (negatives, edges)
+    weights = [side.between(ends) for side, ends in runs]
+    ranking = Ranking(*weights)
+    if not intervals:
+        return ranking.sums
+    plain = positives.variances is None
+    variances = weights if plain else [side.between(ends, variances=True) for side, ends in runs]
+    parts = [
+        np.square(influence) @ variance * [_fair(weight.sum(), variance.sum()), 1]
+        for influence, weight, variance in zip(
+            ranking.influences(), weights, variances, strict=True
+        )
+    ]
+    return replace(ranking.sums, errors=tuple(np.sqrt(parts[0] + parts[1])))
+
+
+def row_influences(probabilities: Floats, is_positive: Mask, weights: Floats | None) -> Floats:
+    """Of rows in their own order, so that a row's influences on many classes can be added up."""
+    levels = np.unique(probabilities[is_positive])
+    above, size = np.searchsorted(levels, probabilities), 2 * len(levels) + 1
+    slots = 2 * above + (levels.take(above, mode="clip") == probabilities) + is_positive * size
+    negative, positive = np.bincount(slots, weights, 2 * size).reshape(2, size).astype(float)
+    of_positives, of_negatives = Ranking(positive[1::2], negative).influences()
+    table = np.hstack((of_negatives, of_negatives))
+    table[:, size + 1 :: 2] = of_positives
+    return table.take(slots, axis=1)

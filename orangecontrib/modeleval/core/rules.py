@@ -1,0 +1,157 @@
+"""The rule that sets a threshold: an objective, the prices, and the population it is for."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from . import text
+from .basics import InputError, Numbers
+from .costs import COST, two_class_costs
+from .counts import Counts, class_scales
+from .decisions import FLAGGED, f_beta
+from .labels import ACCURACY, F1, INFORMEDNESS, MCC, PRECISION, RECALL, SPECIFICITY
+from .metric import Metric
+from .sweep import ABOVE_ALL, Sweep
+from .threshold import Goal, best_threshold
+
+
+@dataclass(frozen=True)
+class Objective:
+    """`aim` names the metric to make best, and `bounded` the one that must meet the bound."""
+
+    label: str
+    aim: str
+    bounded: Metric | None = None
+
+
+OBJECTIVES = {
+    "cost": Objective("Lowest cost", COST),
+    "manual": Objective("Set by hand", COST),
+    "accuracy": Objective("Highest accuracy", ACCURACY.name),
+    "f1": Objective("Highest F1", F1.name),
+    "f_beta": Objective("Highest F-beta", "F-beta"),
+    "youden": Objective("Highest Youden's J", INFORMEDNESS.name),
+    "mcc": Objective("Highest MCC", MCC.name),
+    "min_recall": Objective("Recall at least", SPECIFICITY.name, RECALL),
+    "min_precision": Objective("Precision at least", RECALL.name, PRECISION),
+    "min_specificity": Objective("Specificity at least", RECALL.name, SPECIFICITY),
+    "max_flagged": Objective("Flagged at most", RECALL.name, FLAGGED),
+}
+
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A threshold. If the bound cannot be met, it is for the `nearest` bound that can."""
+
+    threshold: float
+    nearest: float | None = None
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`threshold` serves the objective "manual" alone. A `prevalence` of 0 is that of the rows."""
+
+    objective: str = "cost"
+    threshold: float = 0.5
+    cost_fp: float = 1.0
+    cost_fn: float = 1.0
+    bound: float = 0.9
+    beta: float = 2.0
+    gain_tp: float = 0.0
+    gain_tn: float = 0.0
+    prevalence: float = 0.0
+
+    def check(self) -> None:
+        if self.objective not in OBJECTIVES:
+            raise InputError("The saved objective is not known. Choose one of those listed.")
+        prices = self.cost_fp, self.cost_fn, self.gain_tp, self.gain_tn
+        problems = {
+            "A cost or a gain cannot be negative. Enter 0 or more.": (
+                not all(0 <= price < math.inf for price in prices)
+            ),
+            "Both errors cost 0, so no threshold is best. Give one a cost.": (
+                self.objective == "cost" and not any(prices)
+            ),
+            "The threshold must be from 0 to 1.": not (
+                self.tunes or 0 <= self.threshold <= ABOVE_ALL
+            ),
+            "The bound must be from 0 to 1.": self.bounded and not 0 <= self.bound <= 1,
+            "β must be above 0.": self.objective == "f_beta" and not 0 < self.beta < 1e100,
+            "The expected share of positives must be under 1.": not 0 <= self.prevalence < 1,
+        }
+        for message, found in problems.items():
+            if found:
+                raise InputError(message)
+
+    @property
+    def tunes(self) -> bool:
+        return self.objective != "manual"
+
+    @property
+    def bounded(self) -> Metric | None:
+        return OBJECTIVES[self.objective].bounded
+
+    @cached_property
+    def cost(self) -> Metric:
+        return two_class_costs(-self.gain_tp, self.cost_fn, self.cost_fp, -self.gain_tn)[0]
+
+    @cached_property
+    def aim(self) -> Metric:
+        """The metric that is made as good as it can be; by hand, the cost."""
+        known = self.cost, f_beta(self.beta), ACCURACY, F1, INFORMEDNESS, MCC, RECALL, SPECIFICITY
+        return next(metric for metric in known if metric.name == OBJECTIVES[self.objective].aim)
+
+    @property
+    def goal(self) -> Goal:
+        sign, aim = 1 if self.aim.better == "higher" else -1, self.aim.formula
+        return Goal(lambda c: sign * aim(self.reweighted(c)), self._meets if self.bounded else None)
+
+    def _meets(self, counts: Counts) -> Numbers:
+        assert self.bounded is not None
+        excess = self.bounded.formula(self.reweighted(counts)) - self.bound
+        return excess <= _ROUNDING if self.bounded is FLAGGED else excess >= -_ROUNDING
+
+    def reweighted(self, counts: Counts) -> Counts:
+        """As they would be at the expected prevalence, with the same total."""
+        if not self.prevalence:
+            return counts
+        return counts.scaled(
+            *class_scales(counts.tp + counts.fn, counts.fp + counts.tn, self.prevalence)
+        )
+
+    def choose(self, sweep: Sweep) -> Choice:
+        if not self.tunes:
+            return Choice(self.threshold)
+        if (threshold := best_threshold(sweep, self.goal)) is not None:
+            return Choice(threshold)
+        # Flagging all rows or none meets any other bound, so only precision can be out of reach.
+        precision = Goal(lambda counts: PRECISION.formula(self.reweighted(counts)))
+        nearest = float(precision.merit(sweep.counts(best_threshold(sweep, precision))))
+        return Choice(replace(self, bound=nearest).choose(sweep).threshold, nearest)
+
+    def textbook_threshold(self, positives: float, negatives: float) -> float:
+        """Where the prices put it, for probabilities that are calibrated on rows like these."""
+        up, down = class_scales(positives, negatives, self.prevalence)
+        alarm, miss = (self.cost_fp + self.gain_tn) * down, (self.cost_fn + self.gain_tp) * up
+        return alarm / (alarm + miss) if alarm + miss else math.nan
+
+    def describe(self) -> str:
+        """To follow a comma."""
+        if not self.tunes:
+            return "threshold set by hand"
+        label = OBJECTIVES[self.objective].label
+        aim = label[0].lower() + label[1:]
+        if self.bounded:
+            aim = f"highest {self.aim.name.lower()} with {aim} {text.exact(self.bound)}"
+        beta = f" (β = {text.exact(self.beta)})" * (self.objective == "f_beta")
+        return f"tuned for the {aim}{beta}"
+
+    def describe_prices(self) -> str:
+        alarm, miss, hit, clear = map(
+            text.exact, (self.cost_fp, self.cost_fn, self.gain_tp, self.gain_tn)
+        )
+        gains = f", less a gain of {hit} for a hit and {clear} for a right all-clear"
+        gains *= bool(self.gain_tp or self.gain_tn)
+        return f"Cost is per row, at {alarm} for a false alarm and {miss} for a miss{gains}."

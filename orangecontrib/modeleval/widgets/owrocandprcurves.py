@@ -1,0 +1,96 @@
+"""ROC and PR Curves: how well each model ranks, at every threshold at once."""
+
+from collections.abc import Callable
+
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Output
+
+from ..bridge.reading import Needs
+from ..core.basics import Progress
+from ..core.focus import Focus
+from ..core.ranking import Curves, evaluate_ranking, refocused
+from ..core.ranks import RANKING_METRICS
+from ..core.sheet import ScoreSheet
+from ..views import report
+from ..views.class_table import ClassTable
+from ..views.controls import NameCombo
+from ..views.curve_plots import VIEWS, CurvePlots
+from ..views.formula_panel import FormulaPanel
+from ..views.page import Order
+from ..views.tabs import Tabs
+from .base import ResultsWidget
+
+
+class OWROCAndPRCurves(ResultsWidget):
+    name = "ROC and PR Curves"
+    description = "ROC and precision-recall curves side by side, with AUC and average precision."
+    icon = "icons/roc-and-pr-curves.svg"
+    priority = 50
+    keywords = "roc and pr curves, auc, precision recall, average precision, lift, cumulative gains"
+    needs = Needs.PROBABILITIES
+    table_outputs = "fold_scores", "curve"
+
+    class Outputs:
+        scores = Output("Scores", Table, default=True)
+        fold_scores = Output("Fold Scores", Table)
+        curve = Output("Curve", Table)
+
+    positive_class: str = Setting("", schema_only=True)
+    all_classes: bool = Setting(False, schema_only=True)
+    view: str = Setting("roc_pr", schema_only=True)
+    show_folds: bool = Setting(False, schema_only=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        box, self.views = gui.vBox(self.controlArea, "Curves"), NameCombo()
+        self.views.offer([(label, name) for name, (label, *_) in VIEWS.items()], self.view)
+        self.views.picked.connect(self._pick_view)
+        box.layout().addWidget(self.views)
+        gui.checkBox(box, self, "show_folds", "Show the model's folds", callback=self.refresh)
+        self.plots, self.panel = CurvePlots(), FormulaPanel(plot_apart=True)
+        self.classes = ClassTable(RANKING_METRICS, lines=10)
+        self.classes.class_picked.connect(self.chooser.pick_class)
+        self.tabs = Tabs(
+            {"Formula": self.panel, "Intervals and folds": self.panel.plot, "Classes": self.classes}
+        )
+        self.finish_layout(self.plots, self.tabs, Order.WIDE_FIGURE, (4, 5))
+
+    def evaluator(self) -> Callable[[Focus, Progress], Curves]:
+        previous, all_classes, folds = self.evaluation, self.all_classes, self.show_folds
+
+        def evaluate(focus: Focus, progress: Progress) -> Curves:
+            reusable = previous is not None and previous.is_for(focus, all_classes)
+            return refocused(
+                previous if reusable else evaluate_ranking(focus, progress, all_classes),
+                focus,
+                folds,
+            )
+
+        return evaluate
+
+    def present(self) -> None:
+        found = self.evaluation
+        by_class = found and found.by_class
+        self.plots.set_curves(found, self.view)
+        self.classes.classes.set_scores(by_class)
+        self.tabs.offer(self.panel, self.panel.plot, *([self.classes] if by_class else ()))
+        self.controls.show_folds.setEnabled(
+            bool(found and found.summary.has_folds and not by_class)
+        )
+
+    def shown_sheet(self) -> ScoreSheet:
+        return self.evaluation.summary
+
+    def on_score_picked(self) -> None:
+        if self.panel.plot.isHidden():
+            self.tabs.open(self.panel)
+
+    def report_figures(self) -> str:
+        classes = report.classes_html(self.classes.classes) if self.evaluation.by_class else ""
+        return report.picture_html(self.plots) + classes
+
+    def _pick_view(self, view: str) -> None:
+        self.view = view
+        self.plots.set_curves(self.evaluation, view)
