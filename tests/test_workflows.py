@@ -10,6 +10,9 @@ from xml.etree import ElementTree
 import pytest
 from AnyQt.QtGui import QImage
 from Orange.canvas.config import Config
+from Orange.data import Table
+from Orange.widgets.model.owloadmodel import OWLoadModel
+from Orange.widgets.model.owsavemodel import OWSaveModel
 from orangecanvas.application import examples
 from orangecanvas.scheme.readwrite import PickleFallback
 from pytest import approx
@@ -25,11 +28,11 @@ def node(scheme, title):
     return next(node for node in scheme.nodes if node.title == title)
 
 
-def scores(scheme, title):
+def sent(scheme, title, channel="Scores"):
     runner.settle(scheme)
     source = node(scheme, title)
     state = scheme.signal_manager._SignalManager__node_outputs[source][
-        source.output_channel("Scores")
+        source.output_channel(channel)
     ]
     return state.outputs[None]
 
@@ -44,16 +47,16 @@ def run(*arguments, folder):
 
 def test_titanic(driver):
     with runner.opened(TITANIC) as scheme:
-        found = cells(scores(scheme, "Confusion Scores"), "Model", "Class", *COUNTS)
+        found = cells(sent(scheme, "Confusion Scores"), "Model", "Class", *COUNTS)
         assert found == ["Logistic Regression", "yes", 349, 362, 126, 1364]
-        assert cells(scores(scheme, "Calibration Diagram"), "Brier") == approx([0.163], abs=5e-4)
-        assert len(scores(scheme, "Threshold Tuner")) == 7
+        assert cells(sent(scheme, "Calibration Diagram"), "Brier") == approx([0.163], abs=5e-4)
+        assert len(sent(scheme, "Threshold Tuner")) == 7
         assert runner.problems(scheme) == []
 
 
 def test_housing(driver):
     with runner.opened(HOUSING) as scheme:
-        found = cells(scores(scheme, "Regression Metrics"), "MSE", "RMSE", "MAE", "MAPE", "R2")
+        found = cells(sent(scheme, "Regression Metrics"), "MSE", "RMSE", "MAE", "MAPE", "R2")
         assert found == approx([23.370, 4.834, 3.376, 17.017, 0.723], abs=5e-4)
 
 
@@ -66,8 +69,8 @@ def test_a_tuned_threshold_flows_downstream_and_is_saved_as_literals(driver):
             tuner, tuner.output_channel(channel), confusion, confusion.input_channel(channel)
         )
         scheme.widget_for_node(tuner).rule_controls.boxes["cost_fn"].setValue(5)
-        tuned = cells(scores(scheme, "Threshold Tuner"), *COUNTS)
-        assert cells(scores(scheme, "Confusion Scores"), *COUNTS) == tuned
+        tuned = cells(sent(scheme, "Threshold Tuner"), *COUNTS)
+        assert cells(sent(scheme, "Confusion Scores"), *COUNTS) == tuned
         assert tuned[0] > 349
 
         scheme.sync_node_properties()
@@ -76,7 +79,7 @@ def test_a_tuned_threshold_flows_downstream_and_is_saved_as_literals(driver):
     root = ElementTree.fromstring(saved.getvalue())
     ours = {n.get("id") for n in root.iter("node") if "modeleval" in n.get("qualified_name")}
     formats = [p.get("format") for p in root.iter("properties") if p.get("node_id") in ours]
-    assert formats == ["literal"] * 3
+    assert formats == ["literal"] * 4
 
 
 @pytest.mark.parametrize("path", [TITANIC, HOUSING])
@@ -102,6 +105,7 @@ def test_the_command_prints_scores_and_saves_pictures(tmp_path):
     assert [p.stem for p in pictures] == [
         "calibration-diagram",
         "confusion-scores",
+        "roc-and-pr-curves",
         "threshold-tuner",
     ]
     assert {QImage(str(p)).width() for p in pictures} == {1100}
@@ -154,3 +158,22 @@ def test_a_table_that_another_widget_takes_is_built_off_the_gui_thread(driver, m
         assert len(table.input.table) == 40
     assert threads
     assert threading.main_thread() not in threads
+
+
+def test_the_examples_tuned_model_survives_save_model_and_load_model(driver, tmp_path):
+    saver, loader = driver.create_widget(OWSaveModel), driver.create_widget(OWLoadModel)
+    with runner.opened(TITANIC) as scheme:
+        tuner = scheme.widget_for_node(node(scheme, "Threshold Tuner"))
+        tuner.rule_controls.boxes["cost_fn"].setValue(3)
+        driver.send_signal(
+            saver.Inputs.model, sent(scheme, "Threshold Tuner", "Model"), widget=saver
+        )
+        threshold = tuner.threshold
+        assert not tuner.Warning.active
+    saver.filename = str(tmp_path / "tuned.pkcls")
+    saver.do_save()
+    loader.add_path(saver.filename)
+    loader.open_file()
+    labels, probabilities = driver.output(loader, "model")(Table("titanic"), 2)
+    assert threshold < 0.4
+    assert (labels == (probabilities[:, 1] >= threshold)).all()

@@ -251,3 +251,10 @@ def test_cross_fitting_does_not_flatter_a_model_with_no_skill():
 def test_what_cannot_be_tuned_is_refused(actual, rule, message):
     with pytest.raises(InputError, match=message):
         tuning_of(make_results(actual, p=[0.2, 0.7]), **rule)
+
+
+@pytest.mark.parametrize("objective", BOUNDED)
+@pytest.mark.parametrize("actual", [[1, 0, 0], [1, 1, 0]])
+def test_a_class_with_one_row_can_still_be_cross_fitted(objective, actual):
+    tuning = tuning_of(make_results(actual, p=[0.9, 0.6, 0.2]), objective=objective)
+    assert sum(values(tuning, *COUNTS, row=1)) == 3

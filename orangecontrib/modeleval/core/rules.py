@@ -124,6 +124,8 @@ class Rule:
     def choose(self, sweep: Sweep) -> Choice:
         if not self.tunes:
             return Choice(self.threshold)
+        if self.bounded and not (len(sweep.positives.values) and len(sweep.negatives.values)):
+            return Rule("accuracy").choose(sweep)  # cross-fitting took out a class's only rows
         if (threshold := best_threshold(sweep, self.goal)) is not None:
             return Choice(threshold)
         # Flagging all rows or none meets any other bound, so only precision can be out of reach.

@@ -203,10 +203,13 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         ]
         if focus.predictions.unusable:
             warnings.append("Some models could not be scored. The notes under the table say why.")
-        hints = " ".join(self.hints())
         self.error()
-        self.warning(" ".join(warnings), shown=bool(warnings))
-        self.information(hints, shown=bool(hints))
+        for group, say, sentences in (
+            (self.Warning, self.warning, warnings),
+            (self.Information, self.information, self.hints()),
+        ):
+            if (words := " ".join(sentences)) != " ".join(map(str, group.active)):
+                say(words, shown=bool(words))  # too slow to repeat at each step of a drag
 
     def hints(self) -> list[str]:
         """For the message bar."""
