@@ -9,14 +9,14 @@ from importlib.metadata import version
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-parser.add_argument("--only", choices=["widgets", "core", "coverage", "crossfit"])
+parser.add_argument("--only", choices=["widgets", "core", "coverage", "crossfit", "calibration"])
 parser.add_argument("--rows", type=int, nargs="+", default=[2201, 100_000, 1_000_000])
 parser.add_argument("--trials", type=int, default=2000, help="of each simulation")
 parser.add_argument("--case", default="", help="only the coverage cases with this in their name")
 parser.add_argument("--seed", type=int, default=0, help="of the simulated predictions")
 args = parser.parse_args()
 
-from . import core, coverage, crossfit, widgets  # noqa: E402  (Qt reads the environment when it is imported)
+from . import calibration, core, coverage, crossfit, widgets  # noqa: E402  (Qt reads the environment when it is imported)
 
 warnings.simplefilter("ignore")
 libraries = ", ".join(
@@ -28,5 +28,6 @@ for name, module in ("core", core), ("widgets", widgets):
         module.run(args.rows, args.seed)
 if args.only == "coverage":
     coverage.run(args.trials, args.seed, args.case)
-if args.only == "crossfit":
-    crossfit.run(args.trials, args.seed)
+for name, module in ("crossfit", crossfit), ("calibration", calibration):
+    if args.only == name:
+        module.run(args.trials, args.seed)

@@ -7,9 +7,11 @@ import numpy as np
 from rapidstats import metrics as rapid
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
+from sklearn.isotonic import IsotonicRegression
 
 from orangecontrib.modeleval.core import errors, labels
-from orangecontrib.modeleval.core.calibration import calibration_bins
+from orangecontrib.modeleval.core.bins import Bins, equal_widths
+from orangecontrib.modeleval.core.corp import Corp
 from orangecontrib.modeleval.core.matrix import binary_counts
 from orangecontrib.modeleval.core.probabilities import BRIER, LOG_LOSS, LossSums, add_up_losses
 from orangecontrib.modeleval.core.ranks import RANKING_METRICS, rank_sums
@@ -125,8 +127,14 @@ def classification_jobs(rows: int, seed: int) -> Iterator[Contest]:
     )
     yield (
         "Ten calibration bins",
-        lambda: calibration_bins(p, truth).observed,
+        lambda: Bins.of(Sweep.of(p, truth), equal_widths(10)).observed,
         lambda: calibration_curve(truth, p, n_bins=10)[0],
+        None,
+    )
+    yield (
+        "Isotonic curve",
+        lambda: Corp.of(Sweep.of(p, truth)).observed[[0, -1]],
+        lambda: IsotonicRegression().fit(p, truth).y_thresholds_[[0, -1]],
         None,
     )
 

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from orangecontrib.modeleval.core.averages import AVERAGES, Averager
+from orangecontrib.modeleval.core.calibration import Event, Judge
 from orangecontrib.modeleval.core.costs import Prices, cost_estimates, two_class_costs
 from orangecontrib.modeleval.core.focus import Focus
 from orangecontrib.modeleval.core.labels import LABEL_METRICS, label_estimates
@@ -67,6 +68,11 @@ def ranking(actual: np.ndarray, probabilities: np.ndarray, sample: Sample) -> Es
     return dict(evaluate_ranking(Focus.of(predictions)).summary.rows[0].estimates)
 
 
+def calibration(actual: np.ndarray, probabilities: np.ndarray, sample: Sample) -> Estimates:
+    model = Model("", 0, probabilities)
+    return Judge(Predictions(actual, (model,), sample, ("yes", "no")), Event(0))(model).estimates
+
+
 def regression(actual: np.ndarray, predicted: np.ndarray, sample: Sample) -> Estimates:
     return Target(actual, sample)(predicted)
 
@@ -112,6 +118,8 @@ def cases() -> Iterator[Case]:
         ("3 classes", [0.5, 0.3, 0.2], 1),
     ):
         yield Case(f"Ranking, {name}", partial(scores, shares, gap), ranking)
+    for name, gap in ("calibrated", 1), ("underconfident", 1.6):
+        yield Case(f"Probabilities, {name}", partial(scores, [0.5, 0.5], gap), calibration)
 
 
 def trial(

@@ -150,6 +150,15 @@ def run(sizes: Sequence[int], seed: int) -> None:
         compare(
             f"Threshold Tuner, cost, {name}", rows, results, partial(shown, OWThresholdTuner), None
         )
+    for method in "sigmoid", "isotonic":
+        recalibrating = partial(shown, OWCalibrationDiagram, recalibration=method)
+        compare(
+            f"Calibration Diagram, {method}",
+            rows,
+            inputs.classification(rows, seed),
+            recalibrating,
+            None,
+        )
     for rows in sizes[-2:]:
         compare(
             "Confusion Scores, 1,000 classes",

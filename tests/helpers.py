@@ -81,8 +81,9 @@ def confusion_of(results, positive="", **options):
     return evaluate_confusion(focus, **options)
 
 
-def calibration_of(results, positive=""):
-    return evaluate_calibration(Focus.of(read_results(results, Needs.PROBABILITIES), "", positive))
+def calibration_of(results, positive="", **options):
+    focus = Focus.of(read_results(results, Needs.PROBABILITIES), "", positive)
+    return evaluate_calibration(focus, **options)
 
 
 def ranking_of(results, positive=""):

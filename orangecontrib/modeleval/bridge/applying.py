@@ -7,7 +7,7 @@ from ..core.focus import Focus
 from ..core.rules import Rule
 from ..core.threshold import decide
 from ..core.tuning import Sweeps, Tuning, tune
-from .links import Adjusted, Handed, Links
+from .links import Adjusted, Handed, Links, Suits
 from .models import ThresholdModel
 from .writing import thresholded_results, thresholded_test_results
 
@@ -23,7 +23,7 @@ class Applied(Tuning):
     def moved(self, tuning: Tuning) -> "Applied":
         """Another tuning to show, while what was sent stays as it is."""
         links, focus = self.adjusted.links, tuning.focus
-        sheet = links.annotated(tuning.sheet, focus, focus.positive_name, self.handed)
+        sheet = links.annotated(tuning.sheet, focus, _has_class(focus.positive_name), self.handed)
         return replace(self, **vars(replace(tuning, sheet=sheet)))
 
 
@@ -33,14 +33,17 @@ def apply_thresholds(
     """It sorts only what `previous` has not sorted already."""
     positive, model = focus.positive_name, focus.model
     known = previous if previous and previous.focus.positive == focus.positive else None
-    sweeps, test = known.sweeps if known else Sweeps.of(focus, progress), links.test(positive)
+    sweeps, test = (
+        known.sweeps if known else Sweeps.of(focus, progress),
+        links.test(_has_class(positive)),
+    )
     if known and known.adjusted.links is links:
         test_sweeps = known.test_sweeps
     else:
         test_sweeps = Sweeps.of_test(test, positive) if test else None
     tuning = tune(focus, sweeps, rule, test_sweeps, progress)
 
-    handed = links.handed(focus, lambda classes: positive in classes and len(classes) > 1)
+    handed = links.handed(focus, _has_class(positive))
     choice, tuned = tuning.choices[handed.name], None
     if handed.model is not None and choice.nearest is None:
         tuned = ThresholdModel(handed.model, positive, choice.threshold)
@@ -54,3 +57,7 @@ def apply_thresholds(
         **vars(tuning), adjusted=adjusted, handed=handed, decided=replace(focus, model=labels)
     )
     return applied.moved(tuning)
+
+
+def _has_class(name: str) -> Suits:
+    return lambda classes: name in classes and len(classes) > 1

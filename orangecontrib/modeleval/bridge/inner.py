@@ -5,12 +5,18 @@ from Orange.base import Learner, Model
 from Orange.data import Table
 from Orange.evaluation import Results
 
-from ..core.basics import InputError
+from ..core.basics import InputError, Ints
 from ..core.predictions import Predictions
 from ..core.sample import Sample
 from .reading import Needs, read_results
 
 INNER_FOLDS = 5
+
+
+def inner_folds(data: Table) -> Ints:
+    """Stratified. Copies of a row, as oversampling makes them, stay in one fold."""
+    rows = np.unique(data.ids, return_inverse=True)[1]
+    return Sample(rows).parts(data.Y.astype(int)) % INNER_FOLDS
 
 
 def inner_predictions(learner: Learner | None, data: Table, use_weights: bool) -> Predictions:
@@ -22,11 +28,9 @@ def inner_predictions(learner: Learner | None, data: Table, use_weights: bool) -
     classes = len(data.domain.class_var.values)
     probabilities = np.full((len(data), classes), 1 / max(classes, 1))
     if learner is not None:
-        labels = data.Y.astype(int)
-        if np.count_nonzero(np.bincount(labels) > 1) < 2:
+        if np.count_nonzero(np.bincount(data.Y.astype(int)) > 1) < 2:
             raise InputError("Inner cross-validation needs two classes with two rows or more each.")
-        # Copies of a row, as oversampling makes them, must not be on both sides.
-        folds = Sample(np.unique(data.ids, return_inverse=True)[1]).parts(labels) % INNER_FOLDS
+        folds = inner_folds(data)
         for held in (folds == fold for fold in np.unique(folds)):
             probabilities[held] = learner(data[~held])(data[held], Model.Probs)
     results = Results()

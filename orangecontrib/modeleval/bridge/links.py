@@ -15,13 +15,16 @@ from ..core.focus import Focus
 from ..core.heldout import HeldOut
 from ..core.predictions import Predictions
 from ..core.sheet import ScoreSheet, Verdict
-from .models import model_name
+from .models import before_recalibration, model_name
 from .reading import Needs, read_results
 from .sampling import linked_data, shared_rows
 
 ADD_A_MODEL = "To send a model, give the learner's widget the data, and connect its Model here."
 _NOT_IT = "The connected model may not be the one that was evaluated."
 _COMPARED_ROWS = 200
+
+#: Tells whether a model, or test results, with these classes can be adjusted.
+Suits = Callable[[tuple[str, ...]], bool]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,33 +57,30 @@ class Links:
             focus, model=next(m for m in focus.predictions.models if m.name == self._identity)
         )
 
-    def test(self, positive: str = "") -> HeldOut | None:
+    def test(self, suits: Suits) -> HeldOut | None:
         found = self._held_out
-        if isinstance(found, HeldOut) and positive in ("", *found.predictions.classes):
-            return found
-        return None
+        return found if isinstance(found, HeldOut) and suits(found.predictions.classes) else None
 
     def annotated(
-        self, sheet: ScoreSheet, focus: Focus, positive: str, handed: Handed
+        self, sheet: ScoreSheet, focus: Focus, suits: Suits, handed: Handed
     ) -> ScoreSheet:
         """The sheet, with what these inputs add to its description and its warnings."""
-        test = self.test(positive)
+        test = self.test(suits)
         return replace(
             sheet,
             basis=f"{sheet.basis} {test.describe()}" if test else sheet.basis,
             verdicts=(*sheet.verdicts, *self._test_verdicts(focus, test), *handed.verdicts),
         )
 
-    def handed(self, focus: Focus, needed: Callable[[tuple[str, ...]], bool]) -> Handed:
-        """`needed` tells whether a model with these classes can be adjusted."""
+    def handed(self, focus: Focus, suits: Suits) -> Handed:
         shown = focus.model.name
         if self.model is None:
-            return Handed(self._stored(focus.model.position), shown)
+            return Handed(self.stored(focus.model.position), shown)
         name, target = (
             text.quoted(model_name(self.model)),
             getattr(self.model.domain, "class_var", None),
         )
-        if not (target and target.is_discrete and needed(target.values)):
+        if not (target and target.is_discrete and suits(target.values)):
             words = f"The connected model, {name}, does not predict these classes, so none is sent."
             return Handed(
                 None, shown, (Verdict("The connected model predicts something else.", words),)
@@ -103,7 +103,11 @@ class Links:
             )
         return Handed(self.model, shown)
 
-    def _stored(self, position: int) -> Model | None:
+    def passed(self, focus: Focus) -> Handed:
+        """For when nothing is done to the model."""
+        return Handed(self.model or self.stored(focus.model.position), focus.model.name)
+
+    def stored(self, position: int) -> Model | None:
         """Only a single model will do: each of several folds' has seen part of the data."""
         size = len(self.predictions.models) + len(self.predictions.unusable)
         models = self.results.models
@@ -120,16 +124,19 @@ class Links:
     def _alike(self) -> list[str]:
         """The evaluated models that the connected one could be, those with its name first.
 
-        On one test set it must give the same probabilities. Under resampling no single model made
-        the predictions, which leaves the name.
+        On one test set it must give the same probabilities. Under resampling or cross-fitting no
+        single model made the predictions, which leaves the name.
         """
         assert self.model is not None
-        predictions, name = self.predictions, model_name(self.model).casefold()
+        predictions, methods = self.predictions, self.predictions.changes.recalibrations
+        if (origin := before_recalibration(self.model, methods)) is None:
+            return []
+        name = model_name(origin).casefold()
         models = sorted(predictions.models, key=lambda model: model.name.casefold() != name)
         target, data = getattr(self.model.domain, "class_var", None), linked_data(self.results)
         if target is None or predictions.target not in ("", target.name):
             return []
-        if predictions.sampling or data is None:
+        if predictions.sampling or methods or data is None:
             unnamed = len(models) == 1 and models[0].name == "Model 1"
             return [model.name for model in models if unnamed or model.name.casefold() == name]
         some = slice(None, None, len(predictions.actual) // _COMPARED_ROWS + 1)
@@ -159,7 +166,11 @@ class Links:
 
     def _test_verdicts(self, focus: Focus, test: HeldOut | None) -> Iterator[Verdict]:
         if test is None and (found := self._held_out):
-            reason = found if isinstance(found, InputError) else "They lack the positive class."
+            reason = (
+                found
+                if isinstance(found, InputError)
+                else "They do not have the classes that are needed."
+            )
             words = f"The test results cannot be used. {reason}"
             yield Verdict(words, words)
         if test is None:

@@ -1,9 +1,10 @@
-"""Models and learners with a threshold.
+"""Models and learners with a threshold or a recalibration.
 
 Save Model pickles the model's class path and attributes, so those are a file format: keep them, or
 migrate them in `__setstate__`.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ from Orange.data import Domain, Table
 from ..core import text
 from ..core.basics import Floats, InputError
 from ..core.focus import Focus
+from ..core.maps import Map, MapFitter, apply_by_name
 from ..core.rules import Rule
 from ..core.sweep import Sweep
-from ..core.threshold import decide
+from ..core.threshold import decide, most_probable
 from .inner import inner_predictions
 
 
@@ -45,8 +47,7 @@ class ThresholdModel(AdjustedModel):
     """Predicts the class named `positive_class` wherever its probability reaches `threshold`."""
 
     def __init__(self, base_model: Model, positive_class: str, threshold: float) -> None:
-        if isinstance(base_model, ThresholdModel):
-            base_model = base_model.base_model
+        base_model = _without_threshold(base_model)
         super().__init__(
             base_model, f"{model_name(base_model)} (threshold {text.exact(threshold)})"
         )
@@ -57,6 +58,35 @@ class ThresholdModel(AdjustedModel):
         labels = decide(probabilities.clip(0, 1), positive, self.threshold).astype(float)
         labels[np.isnan(probabilities).any(axis=1)] = np.nan
         return labels, probabilities
+
+
+class RecalibratedModel(AdjustedModel):
+    """Puts probabilities through a map that was fitted on these `classes`, in this order."""
+
+    def __init__(self, base_model: Model, fitted_map: Map, classes: Sequence[str]) -> None:
+        base_model = _without_threshold(base_model)
+        super().__init__(base_model, f"{model_name(base_model)} ({fitted_map[0]})")
+        self.fitted_map, self.classes = fitted_map, list(classes)
+
+    def adjust(self, probabilities: Floats) -> tuple[Floats, Floats]:
+        mapped = apply_by_name(
+            self.fitted_map, self.classes, self.domain.class_var.values, probabilities
+        )
+        return np.where(np.isnan(mapped[:, 0]), np.nan, most_probable(mapped)), mapped
+
+
+def _without_threshold(model: Model) -> Model:
+    return model.base_model if isinstance(model, ThresholdModel) else model
+
+
+def before_recalibration(model: Model, methods: Sequence[str]) -> Model | None:
+    """The model that was recalibrated by these methods to give this one; None if it was not."""
+    for method in reversed(methods):
+        model = _without_threshold(model)
+        if not (isinstance(model, RecalibratedModel) and model.fitted_map[0] == method):
+            return None
+        model = model.base_model
+    return model
 
 
 def model_name(model: Model) -> str:
@@ -116,3 +146,17 @@ class ThresholdLearner(AdjustingLearner):
                 )
             threshold = choice.threshold
         return ThresholdModel(self.base_learner(data), focus.positive_name, threshold)
+
+
+class RecalibratingLearner(AdjustingLearner):
+    """Fits a map on a cross-validation of the training data, then its model on all of it."""
+
+    def __init__(self, base_learner: Learner, method: str, use_weights: bool = True) -> None:
+        super().__init__(base_learner, use_weights, method)
+        self.method = method
+
+    def fit_storage(self, data: Table) -> RecalibratedModel:
+        inner = inner_predictions(self.base_learner, data, self.use_weights)
+        one_part = np.zeros(len(inner.actual), dtype=np.int8)
+        fitter = MapFitter(inner.models[0].values, inner.actual, inner.sample, one_part)
+        return RecalibratedModel(self.base_learner(data), fitter.fit(self.method), inner.classes)

@@ -78,6 +78,11 @@ def read_results(
             "The target is a time: outputs are in seconds, percentages of the time since 1970."
         )
 
+    if changes.recalibrations:
+        remarks.append(
+            f"Recalibrated ({', then '.join(changes.recalibrations)}), {changes.recalibrated_on}."
+        )
+
     seen = changes.seen_in_training or sampling.tested_on_training_rows(results, len(predicted))
     if seen:
         remarks.append("A model was trained on rows that it is tested on, which flatters it.")
@@ -102,6 +107,7 @@ def read_results(
         changes=replace(changes, seen_in_training=seen, weights_ignored=not use_weights),
         sampling=sampling.describe_sampling(results, sample.repeats),
         remarks=tuple(remarks),
+        kept=keep,
         is_time=isinstance(target, TimeVariable),
     )
 

@@ -49,20 +49,26 @@ def lazy_table(recipe: Recipe) -> LazyValue[Table]:
 
 
 def selection_tables(
-    data: Table, focus: Focus, selected: Ints
+    data: Table, focus: Focus, selected: Ints, probabilities: Floats | None = None
 ) -> tuple[LazyValue[Table] | None, LazyValue[Table]]:
     """The selected predictions' data rows, each once, and all the data with those rows marked.
 
-    Both get the focused model's prediction, and in a regression its error. They are lazy too.
+    Both get the focused model's prediction, with its error in a regression, and with any
+    `probabilities`. They are lazy too.
     """
     is_selected = np.zeros(len(data), dtype=bool)
     is_selected[focus.predictions.sample.rows[selected]] = True
     variables = _added_variables(data.domain, focus)
+    if probabilities is not None:
+        name = get_unique_names(data.domain, f"Probability ({focus.model.name})")
+        variables += (ContinuousVariable(name),)
     domain = add_columns(data.domain, metas=variables)
 
     def with_predictions(wanted: Ints | slice) -> Table:
         table = data[wanted]
-        for variable, values in zip(variables, _by_row(len(data), focus, selected), strict=True):
+        for variable, values in zip(
+            variables, _by_row(len(data), focus, selected, probabilities), strict=True
+        ):
             table = table.add_column(variable, values[wanted], to_metas=True)
         return table
 
@@ -92,13 +98,14 @@ def _added_variables(domain: Domain, focus: Focus) -> tuple[Variable, ...]:
     return ContinuousVariable(predicted), ContinuousVariable(error)
 
 
-def _by_row(size: int, focus: Focus, selected: Ints) -> list[Floats]:
+def _by_row(size: int, focus: Focus, selected: Ints, probabilities: Floats | None) -> list[Floats]:
     """A row that was tested repeatedly shows a selected prediction if it has one.
 
     Of several, that is the last; in a regression, the one with the largest error.
     """
     predictions, values = focus.predictions, focus.model.values
     columns = [values] if predictions.classes else [values, predictions.actual - values]
+    columns += [] if probabilities is None else [probabilities]
     order = np.arange(len(values))
     if predictions.sample.repeats:
         if not predictions.classes:

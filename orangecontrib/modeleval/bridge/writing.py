@@ -7,9 +7,11 @@ import numpy as np
 from Orange.evaluation import Results
 
 from ..core.basics import Progress, no_progress
+from ..core.calibration import Calibration
 from ..core.heldout import HeldOut
-from ..core.predictions import Changes, Model
-from ..core.threshold import decide
+from ..core.maps import apply_by_name
+from ..core.predictions import Changes, Model, Predictions
+from ..core.threshold import decide, most_probable
 from ..core.tuning import Tuning
 from .columns import read_probabilities
 from .reading import CHANGES
@@ -29,12 +31,62 @@ def thresholded_results(
 
 def thresholded_test_results(results: Results, test: HeldOut, tuning: Tuning) -> Results:
     """Likewise, with the thresholds frozen. The models take their names in the evaluation."""
-    changes = for_test(tuning.changes("tuned on other rows"), test)
+    changes = _for_test(tuning.changes("tuned on other rows"), test)
     positive = test.focus(changes.positive_class).positive
     return _thresholded(results, test.models, positive, changes, no_progress)
 
 
-def for_test(changes: Changes, test: HeldOut) -> Changes:
+def recalibrated_results(results: Results, calibration: Calibration) -> Results:
+    """The cross-fitted probabilities, labelled by the most probable class."""
+    predictions, changes = (
+        calibration.focus.predictions,
+        _recalibration(calibration, "cross-fitted on these rows"),
+    )
+    models = {name: judged.model for name, judged in calibration.after.items()}
+    return _recalibrated(results, predictions, models, calibration, changes)
+
+
+def recalibrated_test_results(results: Results, test: HeldOut, calibration: Calibration) -> Results:
+    changes = _for_test(_recalibration(calibration, "fitted on other rows"), test)
+    models = {name: calibration.mapped(test, name) for name in test.models}
+    return _recalibrated(results, test.predictions, models, calibration, changes)
+
+
+def _recalibration(calibration: Calibration, how: str) -> Changes:
+    """A threshold from upstream was for the old probabilities, so it no longer applies."""
+    focus, upstream = calibration.focus, calibration.focus.predictions.changes
+    return replace(
+        upstream,
+        positive_class=focus.positive_name if focus.class_is_chosen else "",
+        model_name=focus.model.name,
+        thresholds={},
+        recalibrations=(*upstream.recalibrations, calibration.method),
+        recalibrated_on=how,
+    )
+
+
+def _recalibrated(
+    results: Results,
+    predictions: Predictions,
+    models: Mapping[str, Model],
+    calibration: Calibration,
+    changes: Changes,
+) -> Results:
+    """A row that the scores left out gets the map of all rows, which has not seen it."""
+    changed, kept = _same_rows(results, list(models), changes), predictions.kept
+    changed.probabilities = np.empty((len(models), changed.nrows, len(predictions.classes)))
+    classes = calibration.focus.predictions.classes, predictions.classes
+    for place, (name, model) in enumerate(models.items()):
+        mapped = changed.probabilities[place]
+        mapped[slice(None) if kept is None else kept] = model.values
+        if kept is not None:
+            others = np.asarray(results.probabilities[model.position], dtype=float)[~kept]
+            mapped[~kept] = apply_by_name(calibration.maps[name], *classes, others)
+        changed.predicted[place] = np.where(np.isnan(mapped[:, 0]), np.nan, most_probable(mapped))
+    return changed
+
+
+def _for_test(changes: Changes, test: HeldOut) -> Changes:
     return replace(changes, seen_in_training=test.predictions.changes.seen_in_training)
 
 

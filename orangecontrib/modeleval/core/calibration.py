@@ -1,111 +1,219 @@
-"""What Calibration Diagram shows: observed against predicted rates, and probability scores."""
+"""The table of Calibration Diagram: each model's probabilities, before and after recalibration."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from . import text
-from .basics import Floats, Ints, Mask, Progress, no_progress
+from .basics import Floats, Ints, Mask, Numbers, Progress, no_progress
+from .consistency import Finding
+from .corp import Corp
 from .focus import Focus
-from .intervals import Studentised, wilson_interval
-from .metric import Estimates, estimate_all
-from .probabilities import PROBABILITY_METRICS, LossSums, add_up_losses
-from .sample import BLOCK
-from .sheet import ScoreSheet, complete_sheet, model_row
+from .heldout import HeldOut
+from .maps import Map, apply_by_name, check_method
+from .metric import Estimates
+from .predictions import BASELINE, Model, Predictions
+from .probabilities import BRIER, LOG_LOSS, Losses
+from .recalibration import Recalibrator
+from .reliability import ECE, GAP_METRICS, SPLIT_METRICS, gap_estimates, split_estimates
+from .sheet import CROSS_FITTED, EVALUATION, TEST, ScoreRow, ScoreSheet, complete_sheet, model_row
+from .sweep import Sweep
 
-BINS = 10
+ORIGINAL, RECALIBRATED = "Original", "Recalibrated"
+METRICS = (BRIER, LOG_LOSS, *SPLIT_METRICS, *GAP_METRICS)
+
+
+@dataclass(frozen=True)
+class Event:
+    """What the diagram is about: a class, or with None that the most probable class is right."""
+
+    positive: int | None
+
+    def of(self, probabilities: Floats, actual: Ints) -> tuple[Floats, Mask]:
+        """Each row's probability of it, and whether it happened."""
+        if self.positive is None:
+            return probabilities.max(axis=1), probabilities.argmax(axis=1) == actual
+        return probabilities[:, self.positive], actual == self.positive
 
 
 @dataclass(frozen=True, eq=False)
-class Bins:
-    """The bins that have rows. They are closed on the right, and the first holds 0 as well."""
+class Judged:
+    """One model at one stage, with the sweep and the curve of the event."""
 
-    index: Ints
-    count: Floats
-    predicted: Floats
-    observed: Floats
-    low: Floats
-    high: Floats
+    model: Model
+    sweep: Sweep
+    corp: Corp
+    finding: Finding
+    estimates: Estimates
 
 
-def calibration_bins(
-    probabilities: Floats,
-    is_positive: Mask,
-    weights: Floats | None = None,
-    variances: Floats | None = None,
-) -> Bins:
-    """Each bin's mean probability, and its share of positives with Wilson's interval.
+class Judge:
+    """Scores probabilities for some rows."""
 
-    >>> bins = calibration_bins(np.full(4, 0.2), np.array([True, False, False, False]))
-    >>> bins.predicted.tolist(), bins.observed.tolist()
-    ([0.2], [0.25])
-    """
-    # Slot s holds the negatives (s even) or positives (odd) with ceil(p x BINS) = s // 2.
-    slots = 2 * (BINS + 1)
-    sums = np.zeros((3, slots))
-    for start in range(0, len(probabilities), BLOCK):
-        block = slice(start, start + BLOCK)
-        p, w = probabilities[block], None if weights is None else weights[block]
-        slot = np.ceil(p * BINS).astype(np.intp)
-        slot += slot + is_positive[block]
-        sums[0] += np.bincount(slot, w, slots)
-        sums[1] += np.bincount(slot, p if w is None else p * w, slots)
-        if variances is not None:
-            sums[2] += np.bincount(slot, variances[block], slots)
-    if variances is None:
-        sums[2] = sums[0]
-    sums[:, 2:4] += sums[:, :2]
-    by_outcome = sums[:, 2:].reshape(3, BINS, 2)
-    index = np.flatnonzero(by_outcome[0].any(axis=1))
-    count, total, variance = by_outcome[:, index].sum(axis=2)
-    positives, _, positive_variance = by_outcome[:, index, 1]
-    interval = wilson_interval(positives, count, positive_variance, variance)
-    return Bins(index, count, total / count, positives / count, *interval)
+    def __init__(self, predictions: Predictions, event: Event) -> None:
+        self._predictions, self._event = predictions, event
+        self._losses = Losses(predictions.actual, predictions.sample)
+        variances = predictions.sample.variances
+        self._totals: tuple[Numbers, Numbers] = (
+            predictions.class_totals,
+            predictions.class_totals
+            if variances is None
+            else np.bincount(predictions.actual, variances, len(predictions.classes)),
+        )
+
+    def __call__(self, model: Model) -> Judged:
+        classes, values = len(self._predictions.classes), model.values
+        sweep = self._sweep(values, self._event)
+        corp, split = Corp.of(sweep), np.zeros(6)
+        # The Brier score of many classes is the sum of each one's, and so are its parts.
+        for place in range(classes) if classes > 2 else [self._event.positive]:
+            own = sweep if place == self._event.positive else self._sweep(values, Event(place))
+            split += (corp if own is sweep else Corp.of(own)).split(own)
+        estimates = self._losses.estimates(*self._losses.add_up(values))
+        estimates |= split_estimates(split, *self._totals) | gap_estimates(sweep)
+        return Judged(
+            model, sweep, corp, Finding.of(sweep, self._event.positive is None), estimates
+        )
+
+    def _sweep(self, probabilities: Floats, event: Event) -> Sweep:
+        sample = self._predictions.sample
+        return Sweep.of(
+            *event.of(probabilities, self._predictions.actual), sample.weights, sample.variances
+        )
+
+    def baseline(self, shares: Floats) -> Estimates:
+        constant = np.broadcast_to(shares, (len(self._predictions.actual), len(shares)))
+        return self(Model(BASELINE, -1, constant)).estimates
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
+    """`after` is cross-fitted, and `maps` are fitted on all rows. Both are empty with no method."""
+
     focus: Focus
     sheet: ScoreSheet
-    bins: dict[str, Bins]
+    event: Event
+    method: str
+    before: dict[str, Judged]
+    after: dict[str, Judged]
+    maps: dict[str, Map]
 
+    @property
+    def shown(self) -> dict[str, Judged]:
+        return self.after or self.before
 
-def evaluate_calibration(focus: Focus, progress: Progress = no_progress) -> Calibration:
-    """The bins are for the positive class; the scores judge the probabilities of all classes."""
-    predictions, sample = focus.predictions, focus.predictions.sample
-    groups, is_positive = sample.groups(), predictions.actual == focus.positive
+    def describe(self) -> str:
+        """The verdict on the focused model."""
+        name = self.focus.model.name
+        words = f"{text.shorten(name)}: {self.before[name].finding}."
+        return f"{words} Recalibrated: {self.after[name].finding.verdict}." if self.after else words
 
-    def score(probabilities: Floats) -> Estimates:
-        sums, clipped = add_up_losses(predictions.actual, probabilities, sample.weights, groups)
-        weight, squared, logarithmic = sums.sum(axis=1)
-        total = LossSums(weight, squared, logarithmic, clipped)
-        spread = Studentised(sums, lambda each: LossSums(*each))
-        return estimate_all(PROBABILITY_METRICS, total, spread)
-
-    rows, bins = [], {}
-    for model in predictions.each_model(progress):
-        rows.append(model_row(predictions, model, score(model.values)))
-        bins[model.name] = calibration_bins(
-            model.values[:, focus.positive], is_positive, sample.weights, sample.variances
+    def mapped(self, test: HeldOut, name: str) -> Model:
+        """A model's test predictions, through its map."""
+        model, classes = (
+            test.models[name],
+            (self.focus.predictions.classes, test.predictions.classes),
         )
-    classes = len(predictions.classes)
-    remarks = [
-        "Points on the diagonal are well calibrated. Above it the probabilities are too low, and "
-        "below it too high. The counts and the points' 95% intervals are for "
-        f"{text.quoted(focus.model.name)}."
-    ]
-    if classes > 2:
-        remarks.append(f"The diagram is for one class; the scores are for all {classes:,}.")
-    shares = predictions.class_totals / predictions.class_totals.sum()
+        return replace(model, values=apply_by_name(self.maps[name], *classes, model.values))
+
+
+def event_of(focus: Focus, confidence: bool) -> Event:
+    return Event(None if confidence and len(focus.predictions.classes) > 2 else focus.positive)
+
+
+def describe_event(focus: Focus, event: Event) -> str:
+    return "Most probable class" if event.positive is None else focus.positive_name
+
+
+def evaluate_calibration(
+    focus: Focus,
+    progress: Progress = no_progress,
+    method: str = "none",
+    confidence: bool = False,
+    test: HeldOut | None = None,
+) -> Calibration:
+    """Brier, its parts and log loss judge all classes; the other scores are for the event."""
+    check_method(method)
+    predictions, event = focus.predictions, event_of(focus, confidence)
+    judge, recalibrator = Judge(predictions, event), Recalibrator(predictions)
+    before, after, maps, rows = {}, {}, {}, []
+    for model in predictions.each_model(progress):
+        before[model.name] = judge(model)
+        note = model_row(predictions, model, {}).note
+        rows.append(replace(_row(before[model.name], EVALUATION, ORIGINAL, method), note=note))
+        if method != "none":
+            mapped, maps[model.name] = recalibrator.recalibrated(model, method, progress)
+            after[model.name] = judge(mapped)
+            rows.append(_row(after[model.name], CROSS_FITTED, RECALIBRATED, method))
+
+    many, shares = (
+        len(predictions.classes) > 2,
+        predictions.class_totals / predictions.class_totals.sum(),
+    )
     sheet = complete_sheet(
         predictions,
-        PROBABILITY_METRICS,
+        METRICS,
         rows,
-        score(shares[np.newaxis]),
-        essential=PROBABILITY_METRICS,
+        judge.baseline(shares),
+        essential=(BRIER, LOG_LOSS, ECE),
         sides=focus.sides,
-        title=focus.describe_positive(),
-        remarks=[*remarks, "The baseline gives every row the classes' overall shares."],
-        class_label="All classes" if classes > 2 else focus.positive_name,
+        title="Confidence in the most probable class"
+        if event.positive is None
+        else focus.describe_positive(),
+        remarks=_remarks(predictions, recalibrator, method),
+        class_label="All classes" if many else focus.positive_name,
+        qualifiers={metric.name: "all classes" for metric in METRICS[:5] if many},
     )
-    return Calibration(focus, sheet, bins)
+    about = {"Diagram for": describe_event(focus, event)} if many else {}
+    found = Calibration(focus, sheet, event, method, before, after, maps)
+    rows = [*sheet.rows, *(_test_rows(found, test, shares) if test else ())]
+    rows.sort(key=lambda row: math.inf if row.position is None else row.position)
+    plain = {"Stage": ORIGINAL, "Verdict": ""}
+    return replace(
+        found,
+        sheet=replace(
+            sheet, rows=tuple(replace(r, texts={**plain, **r.texts, **about}) for r in rows)
+        ),
+    )
+
+
+def _row(judged: Judged, subset: str, stage: str, method: str) -> ScoreRow:
+    stages = [{ORIGINAL: "before", RECALIBRATED: "after"}[stage]] * (method != "none")
+    label = ", ".join(
+        stages + {EVALUATION: [], CROSS_FITTED: ["cross-fitted"], TEST: ["test rows"]}[subset]
+    )
+    texts = {"Stage": stage, "Verdict": judged.finding.verdict}
+    return ScoreRow(
+        judged.model.name, judged.model.position, judged.estimates, subset, label=label, texts=texts
+    )
+
+
+def _test_rows(found: Calibration, test: HeldOut, shares: Floats) -> Iterator[ScoreRow]:
+    """The maps and the baseline's shares are those of the evaluation rows."""
+    event, classes = found.event, found.focus.predictions.classes
+    if event.positive is not None:
+        event = Event(test.focus(classes[event.positive]).positive)
+    judge = Judge(test.predictions, event)
+    for name, tested in test.models.items():
+        own = found.before[name].model
+        yield _row(judge(replace(own, values=tested.values)), TEST, ORIGINAL, found.method)
+        if found.maps:
+            yield _row(
+                judge(replace(own, values=found.mapped(test, name).values)),
+                TEST,
+                RECALIBRATED,
+                found.method,
+            )
+    order = [classes.index(name) for name in test.predictions.classes]
+    yield ScoreRow(BASELINE, None, judge.baseline(shares[order]), TEST)
+
+
+def _remarks(predictions: Predictions, recalibrator: Recalibrator, method: str) -> Iterator[str]:
+    if method != "none":
+        parts = int(recalibrator.parts.max()) + 1
+        yield f"After is by {method} recalibration, fitted for each of {parts} parts on the others."
+    if len(predictions.classes) > 2:
+        yield "ECE, slope and intercept are for what the diagram shows."
+    yield "The baseline gives every row the classes' overall shares."

@@ -34,8 +34,6 @@ class HeldOut:
         return cls(test, models)
 
     def focus(self, positive: str) -> Focus:
-        if positive not in self.predictions.classes:
-            raise InputError("They lack the positive class.")
         return Focus.of(self.predictions, class_name=positive)
 
     def describe(self) -> str:

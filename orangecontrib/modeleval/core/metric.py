@@ -58,6 +58,15 @@ class Spread(Protocol):
     def interval(self, metric: "Metric", value: float) -> tuple[float, float]: ...
 
 
+class _NoSpread:
+    def interval(self, metric: "Metric", value: float) -> tuple[float, float]:
+        return math.nan, math.nan
+
+
+#: Asks for the intervals of metrics that all have their own.
+OWN_INTERVALS: Spread = _NoSpread()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Metric:
     """The one definition of a score; tables, the formula panel, reports and tests all read it.
@@ -74,7 +83,7 @@ class Metric:
     reading: str | Callable[[float], str]
     prefer: str
     misleads: str
-    better: Literal["higher", "lower", "nearer zero"] | None
+    better: Literal["higher", "lower", "nearer zero", "nearer one"] | None
     unit: Literal[
         "", "share", "rows", "probability", "cost", "total cost", "%", "target", "target²"
     ] = ""
@@ -102,9 +111,8 @@ class Metric:
 
     def merit(self, value: float) -> float:
         """The value turned so that more is better; NaN if no direction is."""
-        if self.better == "nearer zero":
-            return -abs(value)
-        return {"higher": value, "lower": -value, None: math.nan}[self.better]
+        nearness = {"nearer zero": -abs(value), "nearer one": -abs(value - 1)}
+        return {"higher": value, "lower": -value, **nearness}.get(self.better or "", math.nan)
 
 
 @np.errstate(all="ignore")

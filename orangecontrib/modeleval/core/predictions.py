@@ -42,6 +42,8 @@ class Changes:
     model_name: str = ""
     thresholds: dict[str, AppliedThreshold] = field(default_factory=dict)
     prevalence: tuple[str, float] | None = None  # a class, and the share that it is weighted to
+    recalibrations: tuple[str, ...] = ()  # their methods, in order
+    recalibrated_on: str = ""
     weights_ignored: bool = False
     seen_in_training: bool = False  # carried along, since the models that show it are not
 
@@ -83,6 +85,7 @@ class Predictions:
     sampling: str = ""
     remarks: tuple[str, ...] = ()
     is_time: bool = False
+    kept: Mask | None = None  # which of the input's predictions these are, unless all
 
     def only(self, kept: Mask) -> "Predictions":
         """The same models on fewer rows."""

@@ -10,8 +10,9 @@ import numpy as np
 from . import text
 from .basics import Floats, Ints, Numbers
 from .formula import Term
-from .metric import Metric
-from .sample import add_up
+from .intervals import Studentised
+from .metric import Estimates, Metric, estimate_all
+from .sample import Sample, add_up
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -66,20 +67,17 @@ def add_up_losses(
 ) -> tuple[Floats, int]:
     """The first three fields of `LossSums`, per group if there are `groups`, and the fourth.
 
-    `probabilities` has a row for each prediction, or a single row that holds for all.
-
     >>> sums, clipped = add_up_losses(np.array([1, 0]), np.array([[0.2, 0.8], [0.6, 0.4]]))
     >>> round(BRIER.estimate(LossSums(*sums, clipped)).value, 3)
     0.1
     """
     classes = probabilities.shape[1]
-    constant = len(probabilities) == 1
     clipped = 0
 
     def terms(block: slice) -> Iterator[Floats]:
         nonlocal clipped
         labels = actual[block]
-        rows = probabilities if constant else probabilities[block]
+        rows = np.ascontiguousarray(probabilities[block])
         given = rows.take(np.arange(0, rows.size, classes) + labels)
         squared = np.square(1 - given)
         if classes > 2:
@@ -89,3 +87,22 @@ def add_up_losses(
         yield -np.log(np.maximum(given, EPSILON))
 
     return add_up(terms, len(actual), weights, groups), clipped
+
+
+class Losses:
+    """The Brier score and log loss of probabilities for some rows, with intervals."""
+
+    def __init__(self, actual: Ints, sample: Sample) -> None:
+        self._rows = actual, sample.weights, sample.groups()
+
+    def add_up(self, probabilities: Floats) -> tuple[Floats, int]:
+        actual, weights, groups = self._rows
+        return add_up_losses(actual, probabilities, weights, groups)
+
+    @staticmethod
+    def estimates(sums: Floats, clipped: int) -> Estimates:
+        weight, squared, logarithmic = sums.sum(axis=1)
+        spread = Studentised(sums, lambda each: LossSums(*each))
+        return estimate_all(
+            PROBABILITY_METRICS, LossSums(weight, squared, logarithmic, clipped), spread
+        )

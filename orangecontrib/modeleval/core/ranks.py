@@ -119,22 +119,12 @@ def rank_sums(sweep: Sweep, intervals: bool = True) -> RankSums:
     positives, negatives = sweep.positives, sweep.negatives
     if not len(positives.values):
         return RankSums(0.0, float(negatives.split(0.0)[0]))
-    starts = np.flatnonzero(np.diff(positives.values, prepend=-1.0))
-    levels = positives.values[starts]
-    # Each slot's negatives are a run, so two searches per level find them all.
-    edges = np.empty(2 * len(levels) + 2, dtype=np.intp)
-    edges[0], edges[-1] = 0, len(negatives.values)
-    edges[1:-1:2] = edges[2:-1:2] = np.searchsorted(negatives.values, levels)
-    if len(negatives.values):
-        tied = np.flatnonzero(negatives.values.take(edges[1:-1:2], mode="clip") == levels)
-        edges[2 * tied + 2] = np.searchsorted(negatives.values, levels[tied], "right")
-    runs = (positives, np.append(starts, len(positives.values))), (negatives, edges)
+    runs = list(zip((positives, negatives), sweep.slots(), strict=True))
     weights = [side.between(ends) for side, ends in runs]
     ranking = Ranking(*weights)
     if not intervals:
         return ranking.sums
-    plain = positives.variances is None
-    variances = weights if plain else [side.between(ends, variances=True) for side, ends in runs]
+    variances = [side.variance_between(ends) for side, ends in runs]
     parts = [
         np.square(influence) @ variance * [_fair(weight.sum(), variance.sum()), 1]
         for influence, weight, variance in zip(

@@ -37,7 +37,8 @@ class Verdict:
 class ScoreRow:
     """One model's estimates by metric name. The baseline has no `position`.
 
-    `class_label` is for a table whose rows are not all about the same class.
+    `class_label` is for a table whose rows are not all about the same class. `label` replaces
+    the usual words for its subset, and `texts` are further columns of the output.
     """
 
     model: str
@@ -47,10 +48,14 @@ class ScoreRow:
     note: str = ""
     fold: str = ""
     class_label: str = ""
+    label: str | None = None
+    texts: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def subset_label(self) -> str:
         """Says which rows a model was scored on, where the table has several kinds."""
+        if self.label is not None:
+            return self.label
         return (
             "" if self.position is None and self.subset != TEST else _SUBSETS.get(self.subset, "")
         )
@@ -159,7 +164,7 @@ class ScoreSheet:
         rivals = defaultdict(list)
         for row in self.model_rows:
             if not math.isnan(merit := metric.merit(row.estimates[metric.name].value)):
-                rivals[row.subset].append((merit, row))
+                rivals[row.subset_label].append((merit, row))
         best = []
         for scored in rivals.values():
             top = max(merit for merit, _ in scored)
@@ -233,7 +238,7 @@ def complete_sheet(
     subset = rows[0].subset
     for model in predictions.unusable:
         blank = {metric.name: Estimate(note=model.reason) for metric in metrics}
-        rows.append(ScoreRow(model.name, model.position, blank, subset))
+        rows.append(ScoreRow(model.name, model.position, blank, subset, label=""))
     rows.sort(key=lambda row: row.position or 0)
     basis = [f"{predictions.describe_rows()}.", *predictions.remarks]
     if predictions.classes and predictions.target:

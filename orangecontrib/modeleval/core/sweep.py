@@ -44,10 +44,12 @@ class Ranked:
             return float(len(self.values)) - below, 1.0 * below  # products of integers overflow
         return running[-1] - running[below], running[below]
 
-    def between(self, ends: Ints, variances: bool = False) -> Floats:
-        """The weight (or the variance) of each run of rows, from one of `ends` up to the next."""
-        running = self._running_variance if variances else self._running_weight
-        return np.diff(ends.astype(float) if running is None else running[ends])
+    def between(self, ends: Ints) -> Floats:
+        """The weight of each run of rows, from one of `ends` up to the next."""
+        return _run_sums(self.weights, ends)
+
+    def variance_between(self, ends: Ints) -> Floats:
+        return _run_sums(self.variances, ends)
 
     def distinct(self, low: float, high: float) -> Floats:
         """The distinct values from `low` to `high`, both included."""
@@ -67,6 +69,15 @@ class Ranked:
     @cached_property
     def _running_variance(self) -> Floats | None:
         return _running(self.variances)
+
+
+def _run_sums(values: Floats | None, ends: Ints) -> Floats:
+    """The last of `ends` must be the number of rows."""
+    sums = np.diff(ends).astype(float)
+    if values is not None:
+        filled = np.flatnonzero(sums)
+        sums[filled] = np.add.reduceat(values, ends[filled])
+    return sums
 
 
 def _running(values: Floats | None) -> Floats | None:
@@ -125,6 +136,20 @@ class Sweep:
     def landmarks(self, step: int) -> Floats:
         """Probabilities, from the least on, with fewer than `step` rows of a class between them."""
         return np.union1d(*(side.values[::step] for side in self._sides))
+
+    def slots(self) -> tuple[Ints, Ints]:
+        """Where the runs of equal positives end; and those of negatives below, tied with, and above
+        each of them, so that the odd runs are the ties.
+        """
+        positives, negatives = self.positives.values, self.negatives.values
+        starts = np.flatnonzero(np.diff(positives, prepend=-1.0))
+        levels, ends = positives[starts], np.empty(2 * len(starts) + 2, dtype=np.intp)
+        ends[0], ends[-1] = 0, len(negatives)
+        ends[1:-1:2] = ends[2:-1:2] = np.searchsorted(negatives, levels)
+        if len(negatives):
+            tied = np.flatnonzero(negatives.take(ends[1:-1:2], mode="clip") == levels)
+            ends[2 * tied + 2] = np.searchsorted(negatives, levels[tied], "right")
+        return np.append(starts, len(positives)), ends
 
     def thresholds(self, most: int) -> Floats:
         """The distinct probabilities, or about `most` spread over each class; then `ABOVE_ALL`."""

@@ -81,6 +81,7 @@ def score_columns(sheet: ScoreSheet, name: str = "Scores") -> Columns:
         "Fold": [row.fold for row in rows],
         "Set": [row.subset for row in rows],
     }
+    texts |= {heading: [row.texts[heading] for row in rows] for heading in rows[0].texts}
     texts = {heading: column for heading, column in texts.items() if any(column)}
     texts["Notes"] = [". ".join(row.notes(sheet.metrics)) for row in rows]
     return Columns(name, texts, list(numbers), np.column_stack(list(numbers.values())))

@@ -124,3 +124,9 @@ def decide(probabilities: Floats, positive: int, threshold: float) -> Ints:
         other = np.delete(probabilities, positive, axis=1).argmax(axis=1)
         other += other >= positive
     return np.where(probabilities[:, positive] >= threshold, positive, other)
+
+
+def most_probable(probabilities: Floats) -> Ints:
+    if probabilities.shape[1] == 2:  # argmax is slow along so short an axis
+        return (probabilities[:, 1] > probabilities[:, 0]).view(np.int8)
+    return probabilities.argmax(axis=1)

@@ -1,91 +1,241 @@
-"""The calibration diagram, over the counts of its bins."""
+"""The calibration diagram, over a histogram of the probabilities."""
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtGui import QColor, QPalette
+from AnyQt.QtCore import QEvent, QPoint, QSize, Qt, Signal
+from AnyQt.QtGui import QMouseEvent, QPalette
+from AnyQt.QtWidgets import QWidget
 
 from ..core import text
-from ..core.calibration import BINS, Bins, Calibration
+from ..core.basics import Floats
+from ..core.bins import Bins
+from ..core.calibration import ORIGINAL
+from ..core.diagram import Diagram, Layer
 from . import style
+from .labels import Words, stack
 from .plots import PROBABILITY_TICKS, Figure, Plot
 
+_REACH = 9  # pixels from another layer's point within which the mouse points at that
 
-class CalibrationPlot(Figure):
-    """All models' points. The focused model also gets intervals, and its counts underneath."""
+
+class _BinPlot(Plot):
+    """Tells where the mouse is, as x, y and a pixel's size in both; and of clicks."""
+
+    pointed = Signal(object)
+    clicked = Signal(float, bool)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        here = np.array(self.value_at(event.pos()))
+        self.pointed.emit((here, self.value_at(event.pos() + QPoint(1, 1)) - here))
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.LeftButton:
+            adds = bool(event.modifiers() & (Qt.ShiftModifier | Qt.ControlModifier))
+            self.clicked.emit(self.value_at(event.pos())[0], adds)
+
+    mouseDoubleClickEvent = mousePressEvent
+
+    def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
+        """pyqtgraph expects to have seen the press."""
+
+
+class CalibrationPlot(QWidget):
+    """`bin_clicked` gives a bin's range or None, and whether to keep the selection so far."""
+
+    bin_clicked = Signal(object, bool)
 
     def __init__(self) -> None:
-        self.diagram, self.histogram = diagram, histogram = Plot(), Plot("Rows")
-        super().__init__((diagram, 3), (histogram, 1), least=QSize(27, 24))
-        self._calibration: Calibration | None = None
-        diagram.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.02)
-        histogram.setXRange(0, 1, padding=0.02)
+        super().__init__()
+        self.diagram, self.histogram = diagram, histogram = _BinPlot(), _BinPlot("Rows")
+        self.verdict, self.readout, self.legend = Words(bold=True), Words(), diagram.add_legend()
+        self._shown: Diagram | None = None
+        figure = Figure((diagram, 3), (histogram, 1), least=QSize(26, 22))
+        stack(self, self.verdict, (figure, 1), self.readout, spacing=2)
+        self.readout.setMinimumHeight(3 * self.fontMetrics().lineSpacing())  # so nothing jumps
         histogram.setMinimumHeight(6 * self.fontMetrics().height())
         histogram.getAxis("left").setTicks([[]])
-        for axis in diagram.getAxis("left"), diagram.getAxis("bottom"), histogram.getAxis("bottom"):
-            axis.setTicks(PROBABILITY_TICKS)
         diagram.getAxis("bottom").setStyle(showValues=False)
-        self.redraw.connect(self._draw)
+        figure.redraw.connect(self._draw)
+        diagram.pointed.connect(self._on_pointed)
+        histogram.pointed.connect(lambda at: self._on_pointed(at and (at[0] + [0, np.inf], at[1])))
+        for plot in diagram, histogram:
+            plot.clicked.connect(self._on_clicked)
 
-    def set_calibration(self, calibration: Calibration | None) -> None:
-        self._calibration = calibration
+    def set_diagram(self, diagram: Diagram | None) -> None:
+        self._shown = diagram
         self._draw()
+
+    def _drawn_layers(self, shown: Diagram) -> list[Layer]:
+        """When recalibrating, they are the focused model's before and after."""
+        return shown.layers[-2:] if shown.calibration.after else shown.layers
 
     def _draw(self) -> None:
         self.diagram.clear()
         self.histogram.clear()
-        if self._calibration is None:
+        if (shown := self._shown) is None:
             return
-        focus, sheet = self._calibration.focus, self._calibration.sheet
-        positive = text.quoted(text.shorten(focus.positive_name, 14))
-        self.diagram.name_axis("left", f"Observed share of {positive}")
-        self.histogram.name_axis("bottom", f"Predicted probability of {positive}")
-        self.diagram.plot([0, 1], [0, 1], pen=pg.mkPen(style.NEUTRAL, style=Qt.DashLine))
-        for model in sorted(focus.predictions.models, key=lambda model: model is focus.model):
-            bins, look = self._calibration.bins[model.name], style.model_look(sheet, model.position)
-            self._draw_points(model.name, bins, look, model is focus.model)
-            if model is focus.model:
-                self._draw_counts(bins, look.colour)
-
-    def _draw_points(self, name: str, bins: Bins, look: style.Look, focused: bool) -> None:
-        base = self.palette().color(QPalette.Base)
-        colour = look.colour if focused else style.blend(base, look.colour, 0.8)
-        x, y = bins.predicted, bins.observed
-        if focused:
-            above, below = bins.high - y, y - bins.low
-            pen = pg.mkPen(colour, width=1.3)
+        palette, layers, lines = self.palette(), self._drawn_layers(shown), {}
+        self.verdict.say(shown.calibration.describe())
+        self._set_axes(shown)
+        if shown.band is not None:
+            edges = (pg.PlotCurveItem(shown.band[0], side) for side in shown.band[1:])
             self.diagram.addItem(
-                pg.ErrorBarItem(x=x, y=y, top=above, bottom=below, beam=0.014, pen=pen)
+                pg.FillBetweenItem(*edges, style.muted(palette, 0.16)), ignoreBounds=True
             )
-        pen = pg.mkPen(colour, width=2) if focused else pg.mkPen(style.blend(base, colour, 0.5))
-        self.diagram.addItem(pg.PlotCurveItem(x, y, pen=pen, antialias=True))
-        tips = [
-            style.tooltip(
-                text.shorten(name),
-                f"Of {text.count(count)} given {predicted:.1%} on average, "
-                f"{observed:.1%} were positive.",
+        for low, high in shown.asked.ranges:
+            for plot in self.diagram, self.histogram:
+                ink = pg.mkPen(palette.color(QPalette.Text), style=Qt.DotLine)
+                region = pg.LinearRegionItem(
+                    (max(low, 0), high), pen=ink, brush=(128, 128, 128, 40), movable=False
+                )
+                plot.addItem(region, ignoreBounds=True)
+        diagonal = self.diagram.line([0, 1], [0, 1], style.NEUTRAL, dash=Qt.DashLine)
+        for turn, layer in enumerate(layers):
+            stage = "Before" if layer.stage == ORIGINAL else "After"
+            name = stage if shown.calibration.after else layer.judged.model.name
+            lines[name] = self._draw_layer(
+                shown, layer, self._look(shown, layer), turn, layer is layers[-1]
             )
-            for count, predicted, observed in zip(bins.count, x, y, strict=True)
-        ]
-        self.diagram.mark(
-            x,
-            y,
-            symbol=look.symbol,
-            size=(7 if focused else 6) + 7 * np.sqrt(bins.count / bins.count.max()),
-            brush=colour,
-            pen=base,
-            data=tips,
-            hoverable=True,
-            tip=lambda x, y, data: data,
+        self._draw_counts(shown, layers)
+        self.legend.show_lines(
+            dict(reversed(lines.items())) | {"Calibrated": diagonal}, palette.color(QPalette.Text)
+        )
+        self._on_pointed(None)
+
+    def _look(self, shown: Diagram, layer: Layer) -> style.Look:
+        if layer.stage == ORIGINAL and shown.calibration.after:
+            return style.Look(style.muted(self.palette()), "x", "×")
+        return style.model_look(shown.calibration.sheet, layer.judged.model.position)
+
+    def _set_axes(self, shown: Diagram) -> None:
+        (low, high), bins = shown.span, shown.layers[-1].bins
+        low, high = min(low, bins.predicted[0]), max(high, bins.predicted[-1])
+        self.diagram.setYRange(
+            min(low, bins.observed.min()), max(high, bins.observed.max()), padding=0.02
+        )
+        ticks = None if shown.asked.zoom else PROBABILITY_TICKS
+        self.diagram.getAxis("left").setTicks(ticks)
+        for plot in self.diagram, self.histogram:
+            plot.setXRange(low, high, padding=0.02)
+            plot.getAxis("bottom").setTicks(ticks)
+        name = text.quoted(text.shorten(shown.calibration.focus.positive_name, 14))
+        of_class = shown.calibration.event.positive is not None
+        self.diagram.name_axis(
+            "left", f"Observed share of {name}" if of_class else "Share that were right"
+        )
+        self.histogram.name_axis(
+            "bottom", f"Predicted probability of {name if of_class else 'the most probable class'}"
         )
 
-    def _draw_counts(self, bins: Bins, colour: QColor) -> None:
-        middles, heights = (bins.index + 0.5) / BINS, bins.count / bins.count.max()
-        fill = style.blend(self.palette().color(QPalette.Base), colour, 0.6)
-        self.histogram.addItem(
-            pg.BarGraphItem(x=middles, height=heights, width=0.9 / BINS, brush=fill, pen=fill)
+    def _draw_layer(
+        self, shown: Diagram, layer: Layer, look: style.Look, turn: int, focused: bool
+    ) -> pg.PlotCurveItem:
+        plot, bins, corp, base = (
+            self.diagram,
+            layer.bins,
+            layer.judged.corp,
+            self.palette().color(QPalette.Base),
         )
-        self.histogram.setYRange(0, 1.7, padding=0)
-        ink = self.palette().color(QPalette.Text)
-        for middle, height, count in zip(middles, heights, bins.count, strict=True):
-            self.histogram.write(text.brief_count(count), middle, height, (0.5, 0.9), ink)
+        width, colour = (2, look.colour) if focused else (1, style.blend(base, look.colour, 0.7))
+        if shown.asked.style != "bins":
+            x, y = np.column_stack((corp.left, corp.right)).ravel(), corp.observed.repeat(2)
+            line = (
+                plot.line(x, y, colour, width)
+                if shown.asked.style == "both"
+                else plot.marked_line(x, y, look, turn, width)
+            )
+        if shown.asked.style != "corp":
+            x, y = bins.predicted, bins.observed
+            if shown.asked.style == "bins":
+                line = plot.line(x, y, colour, width)
+            if focused:
+                (low, high), beam = bins.interval, 0.014 * np.ptp(shown.span)
+                plot.addItem(
+                    pg.ErrorBarItem(
+                        x=x,
+                        y=y,
+                        top=high - y,
+                        bottom=y - low,
+                        beam=beam,
+                        pen=pg.mkPen(colour, width=1.3),
+                    ),
+                    ignoreBounds=True,
+                )
+            sizes = (7 if focused else 6) + 6 * np.sqrt(bins.count / bins.count.max())
+            plot.mark(
+                x,
+                y,
+                symbol=look.symbol,
+                size=sizes,
+                brush=look.colour,
+                pen=base if look.symbol != "x" else None,
+            )
+        line.character = look.character
+        return line
+
+    def _draw_counts(self, shown: Diagram, layers: list[Layer]) -> None:
+        """Bars for the focused model, and markers for the others. An area is a count."""
+        palette, least = self.palette(), np.ptp(shown.span) / 100
+        bars = [_bars(layer.bins, least) for layer in layers]
+        tallest = max(heights.max() for _, _, heights in bars)
+        self.histogram.setYRange(0, 1.45 * tallest, padding=0)
+        looks = [self._look(shown, layer) for layer in layers]
+        left, right, heights = bars[-1]
+        fill = style.blend(palette.color(QPalette.Base), looks[-1].colour, 0.5)
+        self.histogram.addItem(
+            pg.BarGraphItem(
+                x0=left, x1=right, height=heights, brush=fill, pen=palette.color(QPalette.Base)
+            ),
+            ignoreBounds=True,
+        )
+        for (x0, x1, tops), look in zip(bars[:-1], looks, strict=False):
+            self.histogram.mark(
+                (x0 + x1) / 2, tops, symbol=look.symbol, size=6, brush=look.colour, pen=None
+            )
+        for x0, x1, count in zip(left, right, layers[-1].bins.count, strict=True):
+            if x1 - x0 > 8.5 * least:
+                self.histogram.write(
+                    text.brief_count(count),
+                    (x0 + x1) / 2,
+                    1.45 * tallest,
+                    (0.5, 0.1),
+                    palette.color(QPalette.Text),
+                )
+
+    def _bin_at(self, x: float) -> int | None:
+        assert self._shown is not None
+        low, high = self._shown.layers[-1].bins.reach
+        inside = np.flatnonzero((low < min(x, 1)) & (min(x, 1) <= high))
+        return int(inside[0]) if len(inside) else None
+
+    def _on_pointed(self, at: tuple[Floats, Floats] | None) -> None:
+        if (shown := self._shown) is None:
+            return
+        band = " A calibrated model's curve would mostly stay in the grey band." * (
+            shown.band is not None
+        )
+        words = f"Point at a bin to read it, and click to select its rows.{band}"
+        if at is not None and (place := self._bin_at(at[0][0])) is not None:
+            words = shown.read_bin(shown.layers[-1], place)
+        if at is not None and shown.asked.style != "corp":
+            for layer in self._drawn_layers(shown):
+                gaps = (np.column_stack((layer.bins.predicted, layer.bins.observed)) - at[0]) / at[
+                    1
+                ]
+                if (distances := np.hypot(*gaps.T)).min() <= _REACH:
+                    words = shown.read_bin(layer, int(distances.argmin()))
+        self.readout.say(words)
+
+    def _on_clicked(self, x: float, adds: bool) -> None:
+        if self._shown is not None:
+            place, bins = self._bin_at(x), self._shown.layers[-1].bins
+            self.bin_clicked.emit(None if place is None else bins.reach[:, place].tolist(), adds)
+
+
+def _bars(bins: Bins, least: float) -> tuple[Floats, Floats, Floats]:
+    """A bin of ties has no width, so it is given the `least`."""
+    widths = np.maximum(bins.right - bins.left, least)
+    return bins.right - widths, bins.right, bins.count / widths

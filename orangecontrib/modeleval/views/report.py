@@ -50,10 +50,10 @@ def picture_html(figure: QWidget) -> str:
 
 def scores_html(view: TableView) -> str:
     words = [*view.sheet.notes(view.metrics), " ".join(view.remarks)]
-    return _score_tables(view) + paragraphs_html(words)
+    return score_tables(view) + paragraphs_html(words)
 
 
-def _score_tables(view: TableView) -> str:
+def score_tables(view: TableView) -> str:
     sheet, rows, tables = view.sheet, view.rows, []
     names = []
     for row in rows:
@@ -70,7 +70,7 @@ def _score_tables(view: TableView) -> str:
     for start in range(0, len(view.metrics), size):
         metrics = view.metrics[start : start + size]
         cells = zip(names, *map(column, metrics), strict=True)
-        tables.append(_table(["Model", *map(sheet.heading, metrics)], cells))
+        tables.append(_table([view.first_heading, *map(sheet.heading, metrics)], cells))
     return "<br>".join(tables)
 
 
@@ -118,4 +118,4 @@ def costs_html(confusion: Confusion, costs: TableView) -> str:
     default = f"An error costs 1 and a right prediction 0{', except for these:' if named else '.'}"
     rows = ([escape(actual), escape(said), text.exact(price)] for actual, said, price in named)
     prices = _table(["Actual", "Predicted", "Cost"], rows) if named else ""
-    return f"{paragraphs_html([default])}{prices}<br>{_score_tables(costs)}"
+    return f"{paragraphs_html([default])}{prices}<br>{score_tables(costs)}"

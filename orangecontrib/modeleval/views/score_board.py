@@ -24,6 +24,7 @@ class TableView:
     detail: str = "interval"
     sorting: tuple[str, bool] = ("", False)
     focused: str = ""
+    first_heading: str = "Model"
 
     @property
     def rows(self) -> list[ScoreRow]:
@@ -124,6 +125,7 @@ class ScoreBoard(QWidget):
                 self.view.focused if self.view else "",
                 self.tables[0].selected,
             )
+            table.scores.first_heading = self.view.first_heading if self.view else ""
             table.fill(sheet, rows, self._columns[start : start + size], self._name_widths)
             table.setVisible(bool(size))
             start += size

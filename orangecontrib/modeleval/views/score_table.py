@@ -32,6 +32,7 @@ class ScoreModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.sheet: ScoreSheet | None = None
+        self.first_heading = ""
         self.rows: Sequence[ScoreRow] = ()
         self.columns: Sequence[Column] = ()
 
@@ -74,7 +75,7 @@ class ScoreModel(QAbstractTableModel):
         if role == Qt.TextAlignmentRole:
             return Qt.AlignRight if section else Qt.AlignLeft
         if section == 0:
-            return "Model" if role == Qt.DisplayRole else None
+            return self.first_heading if role == Qt.DisplayRole else None
         column = self.columns[section - 1]
         if role == Qt.ToolTipRole:
             metric = column.metric

@@ -17,7 +17,7 @@ from ..bridge.tables import lazy_table, scores_table
 from ..core.basics import Progress
 from ..core.focus import Focus
 from ..core.predictions import Predictions
-from ..core.sheet import ScoreSheet
+from ..core.sheet import ScoreRow, ScoreSheet
 from ..core.tabulate import Recipe, score_columns
 from ..core.working import Working
 from ..views import report
@@ -109,6 +109,9 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
     def invitation(self) -> str:
         """What the page says while there is nothing to evaluate."""
         return "Connect Evaluation Results from Test and Score or Predictions."
+
+    def on_explained(self, row: ScoreRow) -> None:
+        """The row whose working the formula panel shows."""
 
     def on_score_picked(self) -> None:
         """Bring the formula panel into sight."""

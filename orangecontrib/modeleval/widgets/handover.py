@@ -46,6 +46,7 @@ class HandoverWidget(ResultsWidget, openclass=True):  # type: ignore[call-arg]
         self.test_results: Results | None = None
         self.model: Model | None = None
         self.learner: Learner | None = None
+        self._sent: Adjusted | None = None
         self._learner_sent: tuple[Any, ...] = ()
 
     def adjuster(self) -> Callable[[Focus, Links, Progress], Evaluation]:
@@ -88,12 +89,16 @@ class HandoverWidget(ResultsWidget, openclass=True):  # type: ignore[call-arg]
         return evaluate
 
     def send_adjusted(self, adjusted: Adjusted) -> None:
+        if adjusted is self._sent:
+            return
+        self._sent = adjusted
         self.Outputs.results.send(adjusted.results)
         self.Outputs.test_results.send(adjusted.test_results)
         self.Outputs.model.send(adjusted.model)
 
     def send_independent(self) -> None:
         """Only when it changes, since each one makes Test and Score fit all its folds again."""
+        self._sent = self.evaluation and self._sent
         settings = None if self.learner is None else self.learner_settings()
         wanted = () if settings is None else (self.learner, *settings)
         if wanted != self._learner_sent:
@@ -104,6 +109,6 @@ class HandoverWidget(ResultsWidget, openclass=True):  # type: ignore[call-arg]
         return super().hints() + [ADD_A_MODEL] * self.evaluation.adjusted.lacks_model
 
     def onDeleteWidget(self) -> None:
-        self.test_results = self.model = self.learner = None
+        self.test_results = self.model = self.learner = self._sent = None
         self._learner_sent = ()
         super().onDeleteWidget()

@@ -1,45 +1,163 @@
-"""Calibration Diagram: whether a predicted 80% comes true 80% of the time."""
+"""Calibration Diagram: whether a predicted 80% comes true 80% of the time, and how to make it."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from Orange.data import Table
+from AnyQt.QtWidgets import QWidget
+from Orange.base import Learner
+from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Output
 
-from ..bridge.reading import Needs
+from ..bridge.links import Links
+from ..bridge.models import RecalibratingLearner
+from ..bridge.recalibrating import Calibrated, Request, calibrate
 from ..core.basics import Progress
-from ..core.calibration import Calibration, evaluate_calibration
+from ..core.diagram import BINNINGS, MOST_BINS, STYLES, Drawing
 from ..core.focus import Focus
+from ..core.maps import METHODS
+from ..core.sheet import ScoreRow
+from ..core.tabulate import Recipe
 from ..views import report
 from ..views.calibration_plot import CalibrationPlot
+from ..views.controls import NameCombo
 from ..views.formula_panel import FormulaPanel
+from ..views.method_panel import MethodPanel
 from ..views.page import Order
-from .base import ResultsWidget
+from ..views.split_chart import SplitChart
+from ..views.tabs import Tabs
+from .handover import HandoverWidget
+from .selection import Selection
 
 
-class OWCalibrationDiagram(ResultsWidget):
+class OWCalibrationDiagram(HandoverWidget):
     name = "Calibration Diagram"
-    description = "Observed against predicted rates, with the Brier score and log loss."
+    description = "See whether probabilities come true at their rate, and recalibrate them if not."
     icon = "icons/calibration-diagram.svg"
     priority = 40
-    keywords = "calibration diagram, reliability, probability, brier, log loss"
-    needs = Needs.PROBABILITIES
-
-    class Outputs:
-        scores = Output("Scores", Table)
+    keywords = "calibration diagram, reliability, probability, brier, log loss, platt, isotonic"
 
     positive_class: str = Setting("", schema_only=True)
+    confidence: bool = Setting(False, schema_only=True)
+    recalibration: str = Setting("none", schema_only=True)
+    drawn_as: str = Setting(Drawing.style, schema_only=True)
+    binning: str = Setting(Drawing.binning, schema_only=True)
+    bins: int = Setting(Drawing.bins, schema_only=True)
+    zoom: bool = Setting(False, schema_only=True)
+    selection: list[list[float]] = Setting([], schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
+        self._add_controls()
         self.plot, self.panel = CalibrationPlot(), FormulaPanel()
-        self.finish_layout(self.plot, self.panel, Order.TALL_FIGURE, (1, 1))
+        self.split, self.comparison = SplitChart(), MethodPanel()
+        self.tabs = Tabs(
+            {"Formula": self.panel, "Brier's parts": self.split, "Which method?": self.comparison}
+        )
+        self.plot.bin_clicked.connect(self._on_bin_clicked)
+        self.comparison.picked.connect(partial(self._set, "recalibration"))
+        self.comparison.wanted.connect(self._compare)
+        self.finish_layout(self.plot, self.tabs, Order.TALL_FIGURE, (1, 1))
 
-    def evaluator(self) -> Callable[[Focus, Progress], Calibration]:
-        return evaluate_calibration
+    def _add_controls(self) -> None:
+        tip = "Whether a row whose most probable class gets 80% is right 80% of the time."
+        gui.checkBox(
+            self.chooser.class_box,
+            self,
+            "confidence",
+            "Top class of each row",
+            callback=self.refresh,
+            tooltip=tip,
+        )
+        self.methods = self._combo(
+            gui.vBox(self.controlArea, "Recalibration"), "recalibration", METHODS
+        )
+        box = gui.vBox(self.controlArea, "Diagram")
+        self.styles, self.binnings = (
+            self._combo(box, "drawn_as", STYLES),
+            self._combo(box, "binning", BINNINGS),
+        )
+        gui.spin(box, self, "bins", 1, MOST_BINS, label="Bins", callback=self.refresh)
+        gui.checkBox(box, self, "zoom", "Zoom to the probabilities", callback=self.refresh)
+        self.selector = Selection(
+            self, "Click a bin to send its rows.", partial(self._set, "selection", [])
+        )
+
+    def _combo(self, box: QWidget, setting: str, labels: dict[str, str]) -> NameCombo:
+        combo = NameCombo()
+        combo.offer([(label, name) for name, label in labels.items()], getattr(self, setting))
+        combo.picked.connect(partial(self._set, setting))
+        box.layout().addWidget(combo)
+        return combo
+
+    def invitation(self) -> str:
+        if self.learner is None or self.recalibration == "none":
+            return super().invitation()
+        return (
+            "The Learner output recalibrates its model, using only the data that it is trained on. "
+            "Connect it to Test and Score to evaluate that whole procedure."
+        )
+
+    def adjuster(self) -> Callable[[Focus, Links, Progress], Calibrated]:
+        drawing = Drawing(self.drawn_as, self.binning, self.bins, self.zoom, self.selection)
+        asked = Request(
+            self.recalibration, self.confidence, drawing, not self.comparison.isHidden()
+        )
+        return partial(calibrate, asked=asked, previous=self.evaluation)
+
+    def learner_settings(self) -> tuple[Any, ...] | None:
+        return (self.recalibration, self.use_weights) if self.recalibration in METHODS else None
+
+    def wrap_learner(self, learner: Learner, *settings: Any) -> Learner:
+        return learner if settings[0] == "none" else RecalibratingLearner(learner, *settings)
 
     def present(self) -> None:
-        self.plot.set_calibration(self.evaluation)
+        found = self.evaluation
+        self.methods.offer([(label, name) for name, label in METHODS.items()], self.recalibration)
+        self.controls.confidence.setVisible(
+            bool(found) and len(found.focus.predictions.classes) > 2
+        )
+        self.plot.set_diagram(found and found.diagram)
+        self.comparison.set_methods(found and found.methods, self.recalibration)
+        if found is None:
+            self.split.set_row(None)
+            self.selector.forget()
+            return
+        decided, probabilities, chosen = found.diagram.selection()
+        self.selector.send(chosen, bool(self.selection), decided, probabilities)
+        self.send_adjusted(found.adjusted)
+        self.send_tables()
+
+    def tables(self) -> dict[str, Recipe]:
+        return super().tables() | {"Curve": self.evaluation.diagram.curve()}
+
+    def on_explained(self, row: ScoreRow) -> None:
+        self.split.set_row(row)
+
+    def on_score_picked(self) -> None:
+        if self.split.isHidden():
+            self.tabs.open(self.panel)
 
     def report_figures(self) -> str:
-        return report.picture_html(self.plot)
+        html = (
+            report.paragraphs_html([self.plot.verdict.text()])
+            + report.picture_html(self.plot)
+            + report.picture_html(self.split)
+        )
+        if view := self.comparison.board.view:
+            html += report.paragraphs_html([view.sheet.title]) + report.score_tables(view)
+        return html
+
+    def _set(self, setting: str, value: object) -> None:
+        setattr(self, setting, value)
+        self.refresh()
+
+    def _compare(self) -> None:
+        if self.evaluation is not None:
+            self.refresh()
+
+    def _on_bin_clicked(self, reach: list[float] | None, adds: bool) -> None:
+        others = [other for other in self.selection if other != reach] if adds else []
+        self._set(
+            "selection", others if reach is None or reach in self.selection else [*others, reach]
+        )

@@ -217,7 +217,10 @@ class OWThresholdTuner(HandoverWidget):
 
     def _send_selection(self) -> None:
         decided = self.evaluation.decided
-        self.selector.send(in_counts(decided, self.selection), bool(self.selection), decided)
+        probabilities = self.evaluation.focus.model.values[:, decided.positive]
+        self.selector.send(
+            in_counts(decided, self.selection), bool(self.selection), decided, probabilities
+        )
         self.selector.box.setVisible(bool(self.selection))
 
 

@@ -9,7 +9,7 @@ from Orange.widgets.widget import OWWidget
 from ..bridge.sampling import linked_data
 from ..bridge.tables import selection_tables
 from ..core import text
-from ..core.basics import Ints
+from ..core.basics import Floats, Ints
 from ..core.focus import Focus
 
 
@@ -28,7 +28,13 @@ class Selection:
         self.label.setText(self._hint)
         self.box.setEnabled(False)
 
-    def send(self, chosen: Ints, marked: bool, focus: Focus | None = None) -> None:
+    def send(
+        self,
+        chosen: Ints,
+        marked: bool,
+        focus: Focus | None = None,
+        probabilities: Floats | None = None,
+    ) -> None:
         """`chosen` are indices of predictions; `marked`, whether the user has asked for any.
 
         `focus` is for predictions other than those that the widget evaluates.
@@ -38,7 +44,9 @@ class Selection:
         if data is None:
             self.label.setText("These results hold no data rows to select.")
         else:
-            selected, annotated = selection_tables(data, focus or widget.evaluation.focus, chosen)
+            selected, annotated = selection_tables(
+                data, focus or widget.evaluation.focus, chosen, probabilities
+            )
             sent = (
                 f"{text.plural(selected.length if selected else 0, 'row')} sent as Selected Data."
             )

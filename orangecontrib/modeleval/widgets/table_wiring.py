@@ -18,7 +18,7 @@ class TableWiring:
 
     def __init__(self, widget: OWWidget, board: ScoreBoard, panel: FormulaPanel) -> None:
         self._widget, self._board, self._panel = widget, board, panel
-        self._explained: tuple[str, str] | None = None  # a row's model and subset
+        self._explained: tuple[str, str] | None = None  # a row's model and its label
         self.box = box = gui.vBox(widget.controlArea, "Table")
         gui.checkBox(box, widget, "all_scores", "Show all scores", callback=widget.show_scores)
         self.details = NameCombo()
@@ -42,7 +42,7 @@ class TableWiring:
         return TableView(sheet, sheet.shown(widget.all_scores), detail, (by, worst_first), focused)
 
     def selected(self, view: TableView) -> tuple[ScoreRow, Metric]:
-        rows = {(row.model, row.subset): row for row in view.sheet.rows}
+        rows = {(row.model, row.subset_label): row for row in view.sheet.rows}
         focused = next(row for row in view.sheet.rows if row.model == view.focused)
         row = rows.get(self._explained or ("", ""), focused)
         if row.position is not None and row.model != view.focused:
@@ -63,6 +63,7 @@ class TableWiring:
         self.details.offer([(DETAILS[name], name) for name in view.sheet.details], view.detail)
         row, metric = self.selected(view)
         self._board.select(row, metric)
+        self._widget.on_explained(row)
         self._panel.set_score(view.sheet, self._board.rows, row, metric)
 
     def copy(self, name: str = "Scores") -> None:
@@ -88,7 +89,7 @@ class TableWiring:
         widget, view = self._widget, self._board.view
         if view is None or not any(estimate.defined for estimate in row.estimates.values()):
             return
-        self._explained = row.model, row.subset
+        self._explained = row.model, row.subset_label
         if metric:
             widget.plotted_metric = metric.name
             widget.on_score_picked()

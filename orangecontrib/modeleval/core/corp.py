@@ -1,0 +1,71 @@
+"""The isotonic CORP curve of Dimitriadis, Gneiting and Jordan (2021), and its split of Brier."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from .basics import Floats, Ints
+from .sweep import Sweep
+
+
+@dataclass(frozen=True, eq=False)
+class Corp:
+    """Blocks of rows from one probability to another, with rising shares of positives."""
+
+    left: Floats
+    right: Floats
+    count: Floats
+    observed: Floats
+    ends: tuple[Ints, Ints]  # of the blocks among the sweep's positives, and among its negatives
+
+    @classmethod
+    def of(cls, sweep: Sweep) -> "Corp":
+        """
+        >>> sweep = Sweep.of(np.array([0.1, 0.4, 0.6, 0.9]), np.array([False, True, False, True]))
+        >>> Corp.of(sweep).observed.tolist()
+        [0.0, 0.5, 1.0]
+        """
+        sides, (positive_ends, negative_ends) = (sweep.positives, sweep.negatives), sweep.slots()
+        slots = positive_ends.repeat(2), negative_ends
+        hits, misses = (side.between(ends) for side, ends in zip(sides, slots, strict=True))
+        filled = np.flatnonzero(np.diff(slots[0]) + np.diff(slots[1]))
+        weights = np.maximum((hits + misses)[filled], 1e-300)
+        fit = isotonic_regression(hits[filled] / weights, weights=weights)
+        cuts = np.append(filled[fit.blocks[:-1]], len(hits))
+        ends = slots[0][cuts], slots[1][cuts]
+        left, right = np.full((2, len(cuts) - 1), [[np.inf], [-np.inf]])
+        for side, end in zip(sides, ends, strict=True):
+            has = np.flatnonzero(np.diff(end))
+            left[has] = np.minimum(left[has], side.values[end[has]])
+            right[has] = np.maximum(right[has], side.values[end[has + 1] - 1])
+        return cls(left, right, fit.weights, fit.x[fit.blocks[:-1]], ends)
+
+    def split(self, sweep: Sweep) -> Floats:
+        """Sums over the rows: the squared errors of the probabilities, of the curve and of the
+        overall share; the standard errors of miscalibration and discrimination; and how much the
+        curve gains by fitting noise.
+        """
+        total, observed = self.count.sum(), self.observed
+        share = self.count @ observed / total
+        squares, own, noise = np.zeros((3, 2)), 0.0, 0.0
+        for side, ends, outcome in (
+            (sweep.positives, self.ends[0], 1),
+            (sweep.negatives, self.ends[1], 0),
+        ):
+            fitted, variances = np.square(observed - outcome), side.variance_between(ends)
+            errors = np.square(side.values - outcome)
+            own += errors.sum() if side.weights is None else errors @ side.weights
+            errors -= fitted.repeat(np.diff(ends))
+            scaled = errors if side.variances is None else errors * side.variances
+            sharper = (share - outcome) ** 2 - fitted
+            squares += [
+                [variances.sum()] * 2,
+                [scaled.sum(), variances @ sharper],
+                [scaled @ errors, variances @ np.square(sharper)],
+            ]
+            noise += variances @ (fitted / self.count)
+        curve, overall = self.count @ (observed * (1 - observed)), total * share * (1 - share)
+        means = np.array([own - curve, overall - curve]) / total
+        spread = squares[2] - 2 * means * squares[1] + means * means * squares[0]
+        return np.array([own, curve, overall, *np.sqrt(np.abs(spread)), noise])

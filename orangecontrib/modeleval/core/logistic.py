@@ -1,0 +1,55 @@
+"""Logistic regression on a few features, by Newton's method."""
+
+import numpy as np
+from scipy.special import expit
+
+from .basics import Floats, Numbers
+
+_MOST_STEPS = 100
+
+
+def log_odds(probabilities: Floats, clip: float) -> Floats:
+    within = np.clip(probabilities, clip, 1 - clip)
+    return np.log(np.divide(within, 1 - within, out=within), out=within)
+
+
+def fit_logistic(
+    features: Floats, shares: Floats, weights: Floats, offset: Numbers = 0.0
+) -> tuple[Floats, float]:
+    """The coefficients and the loss, for (features, groups) whose `shares` are positive.
+
+    >>> fit_logistic(np.ones((1, 2)), np.array([1.0, 0.0]), np.array([3.0, 1.0]))[0].round(4)
+    array([1.0986])
+    """
+
+    def loss_at(logits: Floats) -> float:
+        return float(weights @ (np.logaddexp(0, logits) - shares * logits))
+
+    found, logits = np.zeros(len(features)), offset + np.zeros(len(shares))
+    loss = loss_at(logits)
+    for _ in range(_MOST_STEPS):
+        fitted = expit(logits)
+        curvature = (features * (weights * fitted * (1 - fitted))) @ features.T
+        step = np.linalg.lstsq(curvature, features @ (weights * (shares - fitted)), rcond=1e-14)[0]
+        change = step @ features
+        size = np.abs(change).max()
+        # Far from the optimum a full step can overshoot.
+        for scale in 20 / max(size, 20) / 2.0 ** np.arange(20):
+            if (better := loss_at(logits + scale * change)) <= loss * (1 + 1e-12):
+                break
+        else:
+            break
+        found, logits, loss = found + scale * step, logits + scale * change, better
+        if size < 1e-5:  # the next step would be the square of this one
+            break
+    return found, loss
+
+
+def standard_errors(
+    features: Floats, shares: Floats, weights: Floats, variances: Floats, logits: Floats
+) -> Floats:
+    """By the sandwich formula, for groups that are all positive or all negative."""
+    fitted = expit(logits)
+    bread = np.linalg.pinv((features * (weights * fitted * (1 - fitted))) @ features.T)
+    filling = (features * (variances * np.square(shares - fitted))) @ features.T
+    return np.sqrt(np.abs(np.diag(bread @ filling @ bread)))
