@@ -1,7 +1,7 @@
 """The table of Calibration Diagram: each model's probabilities, before and after recalibration."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -64,28 +64,35 @@ class Judge:
         )
 
     def __call__(self, model: Model) -> Judged:
-        classes, values = len(self._predictions.classes), model.values
-        sweep = self._sweep(values, self._event)
-        corp, split = Corp.of(sweep), np.zeros(6)
-        # The Brier score of many classes is the sum of each one's, and so are its parts.
-        for place in range(classes) if classes > 2 else [self._event.positive]:
-            own = sweep if place == self._event.positive else self._sweep(values, Event(place))
-            split += (corp if own is sweep else Corp.of(own)).split(own)
-        estimates = self._losses.estimates(*self._losses.add_up(values))
-        estimates |= split_estimates(split, *self._totals) | gap_estimates(sweep)
+        actual, sample = self._predictions.actual, self._predictions.sample
+
+        def sweep_of(event: Event) -> Sweep:
+            return Sweep.of(*event.of(model.values, actual), sample.weights, sample.variances)
+
+        sweep, corp, estimates = self._score(model.values, sweep_of)
         return Judged(
             model, sweep, corp, Finding.of(sweep, self._event.positive is None), estimates
         )
 
-    def _sweep(self, probabilities: Floats, event: Event) -> Sweep:
-        sample = self._predictions.sample
-        return Sweep.of(
-            *event.of(probabilities, self._predictions.actual), sample.weights, sample.variances
-        )
-
     def baseline(self, shares: Floats) -> Estimates:
+        """Its rows differ only in their class, so one weighted row stands for each."""
+        classes = np.flatnonzero(self._totals[0])
+        known = [1.0 * sums[classes] for sums in self._totals]
+        rows = np.tile(shares, (len(classes), 1))
         constant = np.broadcast_to(shares, (len(self._predictions.actual), len(shares)))
-        return self(Model(BASELINE, -1, constant)).estimates
+        return self._score(constant, lambda event: Sweep.of(*event.of(rows, classes), *known))[2]
+
+    def _score(
+        self, values: Floats, sweep_of: Callable[[Event], Sweep]
+    ) -> tuple[Sweep, Corp, Estimates]:
+        classes, sweep = len(self._predictions.classes), sweep_of(self._event)
+        corp, split = Corp.of(sweep), np.zeros(6)
+        # The Brier score of many classes is the sum of each one's, and so are its parts.
+        for place in range(classes) if classes > 2 else [self._event.positive]:
+            own = sweep if place == self._event.positive else sweep_of(Event(place))
+            split += (corp if own is sweep else Corp.of(own)).split(own)
+        estimates = self._losses.estimates(*self._losses.add_up(values))
+        return sweep, corp, estimates | split_estimates(split, *self._totals) | gap_estimates(sweep)
 
 
 @dataclass(frozen=True, eq=False)

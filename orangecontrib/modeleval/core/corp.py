@@ -26,15 +26,13 @@ class Corp:
         >>> Corp.of(sweep).observed.tolist()
         [0.0, 0.5, 1.0]
         """
-        sides, (positive_ends, negative_ends) = (sweep.positives, sweep.negatives), sweep.slots()
-        slots = positive_ends.repeat(2), negative_ends
-        hits, misses = (side.between(ends) for side, ends in zip(sides, slots, strict=True))
-        filled = np.flatnonzero(np.diff(slots[0]) + np.diff(slots[1]))
-        weights = np.maximum((hits + misses)[filled], 1e-300)
-        fit = isotonic_regression(hits[filled] / weights, weights=weights)
-        cuts = np.append(filled[fit.blocks[:-1]], len(hits))
-        ends = slots[0][cuts], slots[1][cuts]
-        left, right = np.full((2, len(cuts) - 1), [[np.inf], [-np.inf]])
+        sides, ends = (sweep.positives, sweep.negatives), _runs(sweep)
+        hits, weights = (side.between(end) for side, end in zip(sides, ends, strict=True))
+        weights += hits
+        hits /= np.maximum(weights, 1e-300, out=weights)
+        fit = isotonic_regression(hits, weights=weights)
+        ends = ends[0][fit.blocks], ends[1][fit.blocks]
+        left, right = np.full((2, len(fit.weights)), [[np.inf], [-np.inf]])
         for side, end in zip(sides, ends, strict=True):
             has = np.flatnonzero(np.diff(end))
             left[has] = np.minimum(left[has], side.values[end[has]])
@@ -69,3 +67,11 @@ class Corp:
         means = np.array([own - curve, overall - curve]) / total
         spread = squares[2] - 2 * means * squares[1] + means * means * squares[0]
         return np.array([own, curve, overall, *np.sqrt(np.abs(spread)), noise])
+
+
+def _runs(sweep: Sweep) -> tuple[Ints, Ints]:
+    """Where runs of rows end among the positives and among the negatives. No run splits a tie."""
+    positive_ends, negative_ends = (ends.astype(np.int32) for ends in sweep.slots())
+    positive_ends = positive_ends.repeat(2)
+    filled = np.append(True, np.diff(positive_ends + negative_ends) > 0)
+    return positive_ends[filled], negative_ends[filled]
