@@ -58,6 +58,8 @@ def test_housing(driver):
     with runner.opened(HOUSING) as scheme:
         found = cells(sent(scheme, "Regression Metrics"), "MSE", "RMSE", "MAE", "MAPE", "R2")
         assert found == approx([23.370, 4.834, 3.376, 17.017, 0.723], abs=5e-4)
+        assert len(sent(scheme, "Three-Way Split", "Test Data").get_value()) == 101
+        assert sent(scheme, "Fit Diagnosis", "Learner").max_depth < 100
 
 
 def test_a_tuned_threshold_flows_downstream_and_is_saved_as_literals(driver):

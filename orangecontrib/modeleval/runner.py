@@ -22,8 +22,6 @@ from orangecanvas.scheme.readwrite import PickleFallback
 from orangewidget.settings import set_widget_settings_dir_components
 from orangewidget.workflow.widgetsscheme import WidgetsScheme
 
-from .core.tabulate import scores_text
-
 
 class WorkflowError(Exception):
     """A workflow could not be opened, or did not finish."""
@@ -107,9 +105,8 @@ def _show_results(scheme: WidgetsScheme, pictures: Path) -> None:
     for node in scheme.nodes:
         widget = scheme.widget_for_node(node)
         if type(widget).__module__.startswith(f"{__package__}."):
-            evaluation = widget.evaluation
             print(f"== {node.title} ==")
-            print(scores_text(evaluation.sheet) if evaluation else widget.page.message.text())
+            print(widget.summary() if widget.evaluation else widget.page.message.text())
             print(f"Picture: {save_picture(widget, node.title, pictures, taken)}\n")
 
 

@@ -220,6 +220,7 @@ def test_the_chain_through_the_tuner_works_for_results_and_for_the_model(driver,
     if source == "connected":
         connect(driver, tuner, model=learner(fraud()))
         assert "may not be" in messages(tuner.Warning)  # it has not been recalibrated
+        assert driver.output(tuner, "model") is None
         connect(driver, calibration, model=learner(fraud()))
         connect(driver, tuner, model=driver.output(calibration, "model"))
     assert not tuner.Warning.active
@@ -230,3 +231,14 @@ def test_the_chain_through_the_tuner_works_for_results_and_for_the_model(driver,
     assert counts_of(model(fraud(1)), fraud(1), "fraud") == cells(
         driver.output(tuner), *COUNTS, row=2
     )
+
+    connect(driver, tuner, test_results=on_test(fraud(), fraud(1), [learner]))
+    assert "not recalibrated as the evaluation is" in messages(tuner.Warning)
+    assert driver.output(tuner, "test_results") is None
+
+
+@pytest.mark.parametrize("data", ["iris", "zoo"])
+def test_isotonic_keeps_a_sharp_model_sharp(driver, data):
+    widget = driver.open(OWCalibrationDiagram, cross_validated(data), recalibration="isotonic")
+    before, after = driver.output(widget).get_column("Brier")[:2]
+    assert after < 1.2 * before

@@ -20,7 +20,7 @@ from orangecontrib.modeleval.bridge.models import ThresholdLearner, ThresholdMod
 from orangecontrib.modeleval.core.rules import Rule
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
 from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
-from tests.helpers import COUNTS, cells, make_results
+from tests.helpers import COUNTS, cells, cross_validated, make_results
 
 LEARNERS = LogisticRegressionLearner(), NaiveBayesLearner()
 
@@ -265,3 +265,24 @@ def test_the_learner_does_not_tune_on_rows_that_its_model_has_seen():
 def test_the_learner_says_why_it_cannot_learn(data, positive, cause):
     with pytest.raises(ValueError, match=cause):
         ThresholdLearner(LEARNERS[0], Rule(), positive)(data())
+
+
+def test_a_threshold_that_parts_identical_rows_draws_a_warning_and_the_learner_avoids_it(driver):
+    data, learner = Table("titanic"), LogisticRegressionLearner()
+    model = learner(data)
+    model.name = "Linear"
+    widget = driver.open(OWThresholdTuner, cross_validated("titanic"))
+    connect(driver, widget, model=model, learner=learner)
+    assert not widget.Warning.active
+    widget.set_rule(Rule("min_recall", bound=0.7))
+    driver.settle(widget)
+    assert "not decide quite as shown" in messages(widget.Warning)
+    tp, fn, _, _ = counts_of(driver.output(widget, "learner")(data)(data), data, "yes")
+    assert tp / (tp + fn) >= 0.7
+
+
+def test_rows_that_a_model_was_trained_on_draw_a_warning(driver):
+    widget = driver.open(OWThresholdTuner, on_test(fraud(), fraud(), store_models=True))
+    connect(driver, widget, test_results=on_test(fraud(1), fraud(1), store_models=True))
+    assert "trained on these rows" in messages(widget.Warning)
+    assert "trained on test rows" in messages(widget.Warning)

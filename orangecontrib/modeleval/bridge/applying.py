@@ -1,15 +1,25 @@
 """A tuning, with everything that Threshold Tuner sends for it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from ..core import text
 from ..core.basics import Progress
 from ..core.focus import Focus
 from ..core.rules import Rule
+from ..core.sheet import Verdict
 from ..core.threshold import decide
 from ..core.tuning import Sweeps, Tuning, tune
 from .links import Adjusted, Handed, Links, Suits
 from .models import ThresholdModel
+from .sampling import linked_data
+from .ties import as_one_model
 from .writing import thresholded_results, thresholded_test_results
+
+_MOST_ROWS = 20_000  # that are searched for identical ones
+_NOTABLE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +57,8 @@ def apply_thresholds(
     choice, tuned = tuning.choices[handed.name], None
     if handed.model is not None and choice.nearest is None:
         tuned = ThresholdModel(handed.model, positive, choice.threshold)
+        torn = _torn_crowds(links, handed.name, focus.positive, choice.threshold)
+        handed = replace(handed, verdicts=(*handed.verdicts, *torn))
     results = thresholded_results(links.results, tuning, progress)
     tested = test and thresholded_test_results(links.test_results, test, tuning)
     adjusted = Adjusted(
@@ -57,6 +69,24 @@ def apply_thresholds(
         **vars(tuning), adjusted=adjusted, handed=handed, decided=replace(focus, model=labels)
     )
     return applied.moved(tuning)
+
+
+def _torn_crowds(links: Links, name: str, positive: int, threshold: float) -> Iterator[Verdict]:
+    """Each fold's model gives identical rows another probability, so a threshold can part them."""
+    predictions, data = links.predictions, linked_data(links.results)
+    if data is None or not predictions.sampling or not data.domain.attributes:
+        return
+    some = slice(None, None, len(predictions.actual) // _MOST_ROWS + 1)
+    given = next(model for model in predictions.models if model.name == name).values[some]
+    alike = as_one_model(given, data.X[predictions.sample.rows[some]])
+    moved = np.mean((given[:, positive] >= threshold) != (alike[:, positive] >= threshold))
+    if moved > _NOTABLE:
+        yield Verdict(
+            "The model that is sent will not decide quite as shown.",
+            f"The threshold parts identical rows, which only the folds' different models can do. "
+            f"The model that is sent will decide about {text.percent(float(moved))} of the rows "
+            "otherwise, and may miss a bound. The Learner output avoids this.",
+        )
 
 
 def _has_class(name: str) -> Suits:

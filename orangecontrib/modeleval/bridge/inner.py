@@ -9,6 +9,7 @@ from ..core.basics import InputError, Ints
 from ..core.predictions import Predictions
 from ..core.sample import Sample
 from .reading import Needs, read_results
+from .ties import as_one_model
 
 INNER_FOLDS = 5
 
@@ -33,6 +34,8 @@ def inner_predictions(learner: Learner | None, data: Table, use_weights: bool) -
         folds = inner_folds(data)
         for held in (folds == fold for fold in np.unique(folds)):
             probabilities[held] = learner(data[~held])(data[held], Model.Probs)
+        if data.domain.attributes:
+            probabilities = as_one_model(probabilities, data.X)
     results = Results()
     results.data, results.domain, results.actual = data, data.domain, data.Y
     results.probabilities = probabilities[np.newaxis]

@@ -69,7 +69,7 @@ class Links:
         return replace(
             sheet,
             basis=f"{sheet.basis} {test.describe()}" if test else sheet.basis,
-            verdicts=(*sheet.verdicts, *self._test_verdicts(focus, test), *handed.verdicts),
+            verdicts=(*sheet.verdicts, *self._row_verdicts(focus, test), *handed.verdicts),
         )
 
     def handed(self, focus: Focus, suits: Suits) -> Handed:
@@ -85,6 +85,12 @@ class Links:
             return Handed(
                 None, shown, (Verdict("The connected model predicts something else.", words),)
             )
+        if not before_recalibration(self.model, self.predictions.changes.recalibrations):
+            words = (
+                f"The results are recalibrated but the connected model, {name}, is not, so none is "
+                "sent. Connect the Model output of Calibration Diagram."
+            )
+            return Handed(None, shown, (Verdict(_NOT_IT, words),))
         if not self._identity:
             words = (
                 f"The connected model, {name}, is not one that was evaluated. It is sent as if it "
@@ -152,11 +158,23 @@ class Links:
             return None
         weighted = not self.predictions.changes.weights_ignored
         try:
-            return HeldOut.of(
-                self.predictions, read_results(self.test_results, Needs.PROBABILITIES, weighted)
-            )
+            test = read_results(self.test_results, Needs.PROBABILITIES, weighted)
+            if not self._recalibrated_alike(test):
+                raise InputError(
+                    "They are not recalibrated as the evaluation is. Pass both through the same "
+                    "Calibration Diagram."
+                )
+            return HeldOut.of(self.predictions, test)
         except InputError as error:
             return error
+
+    def _recalibrated_alike(self, test: Predictions) -> bool:
+        """Predictions does not say what was done, but it keeps the models that it was given."""
+        assert self.test_results is not None
+        methods, models = self.predictions.changes.recalibrations, self.test_results.models
+        if test.changes.recalibrations or not methods or models is None:
+            return test.changes.recalibrations == methods
+        return all(before_recalibration(model, methods) for model in np.ravel(models))
 
     @cached_property
     def _overlap(self) -> int:
@@ -164,7 +182,13 @@ class Links:
         tested = self.test_results, self._held_out.predictions.sample
         return shared_rows(tested, (self.results, self.predictions.sample))
 
-    def _test_verdicts(self, focus: Focus, test: HeldOut | None) -> Iterator[Verdict]:
+    def _row_verdicts(self, focus: Focus, test: HeldOut | None) -> Iterator[Verdict]:
+        if self.predictions.changes.seen_in_training:
+            words = (
+                "A model was trained on these rows, so what is chosen on them will not hold "
+                "on new data."
+            )
+            yield Verdict(words, f"{words} Cross-validate it instead.")
         if test is None and (found := self._held_out):
             reason = (
                 found
@@ -176,6 +200,9 @@ class Links:
         if test is None:
             return
         yield from test.verdicts(focus.model.name)
+        if test.predictions.changes.seen_in_training:
+            words = "A model was trained on test rows, so the test flatters it."
+            yield Verdict(words, words)
         if self._overlap:
             rows = text.plural(self._overlap, "test row is", "test rows are")
             yield Verdict(

@@ -54,7 +54,7 @@ class Finding:
         """Three signs are compared with simulated calibrated outcomes: the level, the slope and the
         bins' gaps. The p-value is that of the most extreme, so trying three costs no false alarms.
         """
-        bins = Bins.of(sweep, equal_counts(sweep, 20))
+        bins = Bins.of(sweep, np.union1d(equal_counts(sweep, 20), equal_widths(10)))
         p = bins.predicted.clip(_CLIP, 1 - _CLIP)
         gaps = np.vstack((bins.observed, _simulated(bins, _DRAWS))) - bins.predicted
         gaps *= bins.count
@@ -94,5 +94,5 @@ class Finding:
             TOO_LOW: "it happens more often than the probabilities say",
             UNEVEN: "the gaps are larger than chance would make them, in no one direction",
         }
-        test = "p < 0.01" if self.p < 0.01 else f"p = {self.p:.2g}"
+        test = "p<0.01" if self.p < 0.01 else f"p={self.p:.2g}"
         return f"{self.verdict}; {meaning[self.verdict]} ({test})"

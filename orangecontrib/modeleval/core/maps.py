@@ -132,12 +132,13 @@ def _logistic(method: str, logits: Floats, hits: Floats, weights: Floats) -> lis
 
 
 def _isotonic(_method: str, logits: Floats, hits: Floats, weights: Floats) -> list[float]:
-    """The blocks' middles, then their shares. Each block has one more row at the overall share."""
-    starts = isotonic_regression(hits / weights, weights=weights).blocks[:-1]
-    middles, hits, weights = np.add.reduceat([logits * weights, hits, weights], starts, axis=1)
+    """Logits, then their shares. Each block has one more row at the overall share."""
+    blocks = isotonic_regression(hits / weights, weights=weights).blocks
+    hits, weights = np.add.reduceat([hits, weights], blocks[:-1], axis=1)
     overall = (hits.sum() + 0.5) / (weights.sum() + 1)
     shares = isotonic_regression((hits + overall) / (weights + 1), weights=weights + 1).x
-    return [*(middles / weights).tolist(), *shares.tolist()]
+    ends = np.column_stack((logits[blocks[:-1]], logits[blocks[1:] - 1]))
+    return [*ends.ravel().tolist(), *shares.repeat(2).tolist()]
 
 
 def apply_map(found: Map, probabilities: Floats) -> Floats:

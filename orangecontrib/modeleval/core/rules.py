@@ -141,6 +141,10 @@ class Rule:
 
     def describe(self) -> str:
         """To follow a comma."""
+        population = f", at a prevalence of {text.exact(self.prevalence)}" * bool(self.prevalence)
+        return self._describe_objective() + population
+
+    def _describe_objective(self) -> str:
         if not self.tunes:
             return "threshold set by hand"
         label = OBJECTIVES[self.objective].label

@@ -164,7 +164,7 @@ class ScoreSheet:
         rivals = defaultdict(list)
         for row in self.model_rows:
             if not math.isnan(merit := metric.merit(row.estimates[metric.name].value)):
-                rivals[row.subset_label].append((merit, row))
+                rivals[row.subset == TEST if row.texts else row.subset].append((merit, row))
         best = []
         for scored in rivals.values():
             top = max(merit for merit, _ in scored)

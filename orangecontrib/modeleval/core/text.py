@@ -105,18 +105,26 @@ def exact(value: float) -> str:
     return np.format_float_positional(value, trim="-")
 
 
-def probability(value: float) -> str:
-    """Two digits, counted from the nearer of 0 and 1.
+def probability(value: float, digits: int = 2) -> str:
+    """The digits count from the nearer of 0 and 1.
 
     >>> [probability(x) for x in (0.04762, 0.5, 0.99953, 1.01)]
     ['0.048', '0.5', '0.99953', '1.01']
     """
     gap = min(value, 1 - value)
-    return exact(round(value, 1 - math.floor(math.log10(gap))) if gap > 1e-300 else round(value, 2))
+    return exact(
+        round(value, digits - 1 - math.floor(math.log10(gap))) if gap > 1e-300 else round(value, 2)
+    )
 
 
 def span(values: Sequence[float]) -> str:
-    low, high = exact(min(values)), exact(max(values))
+    """
+    >>> span([0.23365, 0.34]), span([0.1112, 0.1139]), span([0.6, 0.6])
+    ('from 0.23 to 0.34', 'from 0.111 to 0.114', 'all 0.6')
+    """
+    ends = min(values), max(values)
+    written = ([probability(end, digits) for end in ends] for digits in range(2, 7))
+    low, high = next((pair for pair in written if pair[0] != pair[1]), [exact(ends[0])] * 2)
     return f"all {low}" if low == high else f"from {low} to {high}"
 
 

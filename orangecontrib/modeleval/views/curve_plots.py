@@ -82,7 +82,7 @@ class CurvePlot(Plot):
         nearest = 1.0, -1, -1
         for place, points in enumerate(self.points):
             distances = np.nan_to_num(np.hypot(*((points - here) / reach)), nan=np.inf)
-            if distances.min() <= nearest[0]:
+            if distances.min() <= min(nearest[0] + 0.15, 1):  # later curves lie on top
                 nearest = distances.min(), place, int(distances.argmin())
         self.pointed.emit(*nearest[1:])
 

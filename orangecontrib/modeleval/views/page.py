@@ -8,6 +8,7 @@ from AnyQt.QtCore import QEvent, QSize, Qt
 from AnyQt.QtGui import QPalette, QResizeEvent
 from AnyQt.QtWidgets import QWIDGETSIZE_MAX, QFrame, QGridLayout, QScrollArea, QWidget
 
+from ..core.sheet import Verdict
 from . import style
 from .labels import Banner, Words, stack
 from .score_board import ScoreBoard, TableView
@@ -28,55 +29,69 @@ class Order(Enum):
     WIDE_FIGURE = (0, 0, 1, 1), (1, 0, 1, 2), (0, 1, 1, 1)
 
 
-class Page(QScrollArea):
-    """A heading that says what is scored, the score table, a figure and details; or a message.
+class PlainPage(QScrollArea):
+    """A heading that says what is shown, over a body; or a message. It scrolls if it must."""
 
-    In a narrow window the parts stand above one another, and it scrolls rather than squeezes.
-    """
+    def __init__(self, body: QWidget) -> None:
+        super().__init__(frameShape=QFrame.NoFrame, widgetResizable=True, focusPolicy=Qt.NoFocus)
+        self.message, self.title, self.basis = Words(1.15), Words(1.25, bold=True), Words()
+        self.verdicts, self._shown, self.content = Banner(), QWidget(), QWidget()
+        self.message.setAlignment(Qt.AlignCenter)
+        self.message.setMargin(30)
+        column = stack(self._shown, self.title, self.basis, self.verdicts, (body, 1), spacing=3)
+        column.setContentsMargins(_MARGIN, 8, _MARGIN, 6)
+        self.content.setBackgroundRole(QPalette.Base)
+        stack(self.content, self.message, self._shown)
+        self.setWidget(self.content)
+
+    def show_message(self, message: str) -> None:
+        self._shown.hide()
+        self.message.say(message)
+
+    def show_heading(self, title: str, basis: str, verdicts: Sequence[Verdict]) -> None:
+        self.title.say(title)
+        self.basis.say(basis)
+        self.verdicts.say("\n".join(map(str, verdicts)))
+        self.message.hide()
+        self._shown.show()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(420, 300)
+
+
+class Page(PlainPage):
+    """The score table, a figure and details. In a narrow window they stand above one another."""
 
     def __init__(self, figure: QWidget, side: QWidget, order: Order, shares: Sequence[int]) -> None:
         """`shares` divide the width between the two columns."""
-        super().__init__(frameShape=QFrame.NoFrame, widgetResizable=True, focusPolicy=Qt.NoFocus)
-        self.message, self.title, self.basis = Words(1.15), Words(1.25, bold=True), Words()
-        self.verdicts, self.board, self.notes = Banner(), ScoreBoard(), Words(html=True)
-        self.message.setAlignment(Qt.AlignCenter)
-        self.message.setMargin(30)
-
+        self.board, self.notes, body = ScoreBoard(), Words(html=True), QWidget()
         self._table, self._figure, self._side = QWidget(), figure, side
         stack(self._table, self.board, (self.notes, 1), spacing=3)
         self._order, self._shares = order, shares
         self._places: Sequence[_Place] = ()
-        self._scores, self._grid = QWidget(), QGridLayout()
+        self._grid = QGridLayout(body)
+        self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(_MARGIN)
         self._grid.setVerticalSpacing(6)
-        column = stack(self._scores, self.title, self.basis, self.verdicts, spacing=3)
-        column.setContentsMargins(_MARGIN, 8, _MARGIN, 6)
-        column.addLayout(self._grid, 1)
         self._place(order.value)
-
-        self.content = QWidget()
-        self.content.setBackgroundRole(QPalette.Base)
-        stack(self.content, self.message, self._scores)
-        self.setWidget(self.content)
+        super().__init__(body)
 
     def show_message(self, message: str) -> None:
         self.board.set_view(None)
-        self._scores.hide()
-        self.message.say(message)
+        super().show_message(message)
 
     def show_table(
         self, view: TableView, fallbacks: Sequence[str] = (), hidden: bool = False
     ) -> None:
         """With `hidden`, nothing gives a score away."""
-        self.title.say(view.sheet.title)
-        self.basis.say(" ".join((view.sheet.basis, *fallbacks)))
-        self.verdicts.say("" if hidden else "\n".join(map(str, view.sheet.verdicts)))
         self.board.set_view(view)
         self._table.setVisible(not hidden)
         self._write_notes()
         self._arrange()
-        self.message.hide()
-        self._scores.show()
+        sheet = view.sheet
+        self.show_heading(
+            sheet.title, " ".join((sheet.basis, *fallbacks)), () if hidden else sheet.verdicts
+        )
 
     def _write_notes(self) -> None:
         if (view := self.board.view) is None:
@@ -129,6 +144,3 @@ class Page(QScrollArea):
         super().changeEvent(event)
         if event.type() == QEvent.PaletteChange:
             self._write_notes()
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(420, 300)

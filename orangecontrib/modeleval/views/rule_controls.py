@@ -53,7 +53,7 @@ class RuleControls(QObject):
             "The share of positives where the model will be used; 0 for that of these rows.",
         )
 
-        self.objective.picked.connect(lambda name: self._edit(objective=name))
+        self.objective.picked.connect(self._pick)
         self.more.setToolTip("Unticking it sets these three back to 0.")
         self.more.setChecked(any(getattr(rule, name) for name in _OPTIONAL))
         self.more.clicked.connect(lambda: self._edit(**dict.fromkeys(_OPTIONAL, 0.0)))
@@ -80,6 +80,14 @@ class RuleControls(QObject):
             box.show_value(getattr(rule, name))
             for part in box, self._forms[name].labelForField(box):
                 part.setVisible(bool(needed.get(name, True)))
+
+    def _pick(self, objective: str) -> None:
+        """A useful ceiling is low where a useful floor is high, so the bound turns over."""
+        turns = (objective == "max_flagged") != (self._rule.objective == "max_flagged")
+        self._edit(
+            objective=objective,
+            bound=round(1 - self._rule.bound, 12) if turns else self._rule.bound,
+        )
 
     def _on_typed(self, name: str, value: float) -> None:
         self._edit(**{name: value}, **({"objective": "manual"} if name == "threshold" else {}))

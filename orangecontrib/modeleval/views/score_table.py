@@ -90,7 +90,7 @@ class _CellPainter(QStyledItemDelegate):
         table, model = self.parent(), self.parent().scores
         row, palette, rect = model.rows[index.row()], table.palette(), QRect(option.rect)
         look = style.model_look(model.sheet, row.position)
-        focused = row.position is not None and row.model == table.focused
+        focused = row.model == table.focused
         painter.save()
         if focused:
             painter.fillRect(rect, style.blend(palette.color(QPalette.Base), look.colour, 0.13))

@@ -122,10 +122,7 @@ class ThresholdPlot(DragFigure):
                     place(good), brush=shade, pen=pg.mkPen(None), movable=False
                 )
                 plot.addItem(band, ignoreBounds=True)
-            yield (
-                f"Shaded: nearly as good, {text.probability(good[0])} to "
-                f"{text.probability(good[1])}."
-            )
+            yield f"Shaded: nearly as good, {text.span(good)}."
         if parts := tuning.by_part.get(tuning.focus.model.name):
             ink = palette.color(QPalette.Text)
             self.scores.mark(

@@ -4,27 +4,26 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ClassVar, Protocol
 
-from AnyQt.QtCore import QSize
 from AnyQt.QtWidgets import QWidget
 from Orange.evaluation import Results
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Input, OWWidget
-from orangewidget.utils.signals import getsignals
+from Orange.widgets.widget import Input
 
 from ..bridge.reading import Needs, offers_weights, read_results
 from ..bridge.tables import lazy_table, scores_table
 from ..core.basics import Progress
 from ..core.focus import Focus
 from ..core.predictions import Predictions
-from ..core.sheet import ScoreRow, ScoreSheet
-from ..core.tabulate import Recipe, score_columns
+from ..core.sheet import ScoreRow, ScoreSheet, Verdict
+from ..core.tabulate import Recipe, score_columns, scores_text
 from ..core.working import Working
 from ..views import report
-from ..views.background import BackgroundMixin, Reporter
+from ..views.background import Reporter
 from ..views.formula_panel import FormulaPanel
 from ..views.page import Order, Page
 from .chooser import Chooser
+from .computing import ComputingWidget
 from .table_wiring import TableWiring
 
 
@@ -46,7 +45,7 @@ def _is_new(evaluation: Evaluation, previous: Evaluation | None) -> bool:
     return previous is None or previous.sheet is not evaluation.sheet
 
 
-class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[call-arg]
+class ResultsWidget(ComputingWidget, openclass=True):  # type: ignore[call-arg]
     """Reads the results in the background, then shows and sends their scores.
 
     A widget says what it `needs`, declares `Outputs.scores`, and fills in three hooks: `evaluator`,
@@ -55,10 +54,7 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
 
     needs: ClassVar[Needs]
     table_outputs: ClassVar[Sequence[str]] = ()  # those for `tables`, other than Scores
-    independent_outputs: ClassVar[Sequence[str]] = ()  # those that need no results
     panel: FormulaPanel
-    graph_name = "page.content"
-    buttons_area_orientation = None
 
     class Inputs:
         results = Input("Evaluation Results", Results, default=True)
@@ -71,10 +67,8 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
     sorting: list[Any] = Setting(["", False], schema_only=True)
 
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        BackgroundMixin.__init__(self)
+        super().__init__()
         self.results: Results | None = None
-        self.evaluation: Any = None
         self._predictions: Predictions | None = None
         self.chooser = Chooser(self)
 
@@ -119,15 +113,12 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
     def finish_layout(
         self, figure: QWidget, side: QWidget, order: Order, shares: Sequence[int]
     ) -> None:
-        self.page = Page(figure, side, order, shares)
-        self.mainArea.layout().addWidget(self.page)
-        self.table = TableWiring(self, self.page.board, self.panel)
+        page = Page(figure, side, order, shares)
+        self.table = TableWiring(self, page.board, self.panel)
         self._weights_box = gui.checkBox(
             self.controlArea, self, "use_weights", "Use row weights", callback=self._read_anew
         )
-        gui.rubber(self.controlArea)
-        # Left to itself, Qt opens a window at no more than two thirds of the screen.
-        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.94))
+        self.finish_page(page)
         self._read_anew()
 
     @Inputs.results
@@ -139,7 +130,7 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         self._predictions = None
         self._weights_box.setVisible(self.results is not None and offers_weights(self.results))
         self.chooser.offer(None)
-        self._clear("Computing…")
+        self.clear("Computing…")
         self.refresh()
 
     def source(self) -> Callable[[Progress], Focus] | None:
@@ -156,7 +147,7 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         """Evaluate again with the current settings."""
         if (read := self.source()) is None:
             self.cancel()
-            self._withdraw(self.invitation())
+            self.withdraw(self.invitation())
             return
         evaluate, linked, previous = self.evaluator(), self.linked_outputs(), self.evaluation
 
@@ -201,49 +192,31 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         view = self.table.view(self.shown_sheet(), focus.model.name)
         self.page.show_table(view, focus.fallbacks, hidden)
         self.table.explain()
-        warnings = [
-            verdict.brief for verdict in view.sheet.verdicts if not (hidden or verdict.is_advice)
-        ]
-        if focus.predictions.unusable:
-            warnings.append("Some models could not be scored. The notes under the table say why.")
-        self.error()
-        for group, say, sentences in (
-            (self.Warning, self.warning, warnings),
-            (self.Information, self.information, self.hints()),
-        ):
-            if (words := " ".join(sentences)) != " ".join(map(str, group.active)):
-                say(words, shown=bool(words))  # too slow to repeat at each step of a drag
+        failed = "Some models could not be scored. The notes under the table say why."
+        verdicts = [] if hidden else list(view.sheet.verdicts)
+        self.tell(
+            verdicts + [Verdict(failed, failed)] * bool(focus.predictions.unusable), self.hints()
+        )
 
     def hints(self) -> list[str]:
         """For the message bar."""
         fallback = "A saved model or class is not available here, so the default is shown."
-        advice = [verdict.brief for verdict in self.evaluation.sheet.verdicts if verdict.is_advice]
-        return [fallback] * bool(self.evaluation.focus.fallbacks) + advice
+        return [fallback] * bool(self.evaluation.focus.fallbacks)
 
-    def on_failure(self, message: str) -> None:
-        self._withdraw(message)
-        self.error(message)
-
-    def _clear(self, message: str) -> None:
-        self.evaluation = None
-        self.clear_messages()
-        self.page.show_message(message)
+    def clear(self, message: str) -> None:
+        super().clear(message)
         self.table.explain()
         self.present()
 
-    def _withdraw(self, message: str) -> None:
-        self._clear(message)
-        for name, _ in getsignals(type(self).Outputs):
-            if name not in self.independent_outputs:
-                getattr(self.Outputs, name).send(None)
+    def withdraw(self, message: str) -> None:
+        super().withdraw(message)
         self.send_independent()
 
-    def send_report(self) -> None:
-        if (view := self.page.board.view) is None:
-            self.report_raw(report.paragraphs_html([self.page.message.text()]))
-            return
-        heading = f"{view.sheet.title}.", self.page.basis.text(), self.page.verdicts.text()
-        self.report_raw(report.paragraphs_html(heading))
+    def summary(self) -> str:
+        return scores_text(self.evaluation.sheet)
+
+    def report_content(self) -> None:
+        view = self.page.board.view
         self.report_raw(self.report_figures())
         if self.scores_are_hidden():
             return
@@ -256,10 +229,6 @@ class ResultsWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignore[
         metrics = list(dict.fromkeys((*view.metrics, metric)))
         self.report_raw("Definitions", report.definitions_html(view, metrics))
 
-    def sizeHint(self) -> QSize:
-        return QSize(1100, 700)
-
     def onDeleteWidget(self) -> None:
-        self.shutdown()
-        self.results = self.evaluation = self._predictions = None
         super().onDeleteWidget()
+        self.results = self._predictions = None

@@ -1,0 +1,63 @@
+"""Fit Diagnosis beside a serial loop of Orange's cross-validation over the same values."""
+
+from functools import partial
+
+import numpy as np
+from joblib.externals.loky import get_reusable_executor
+from Orange import modelling
+from Orange.base import Learner
+from Orange.data import ContinuousVariable, Domain, Table
+from Orange.evaluation import CrossValidation
+
+from orangecontrib.modeleval.bridge import workers
+from orangecontrib.modeleval.bridge.diagnosing import Question, diagnose
+from orangecontrib.modeleval.bridge.experiment import plan
+
+from .timing import heading, multiple, row, seconds
+
+
+def simulated(rows: int, seed: int) -> Table:
+    x = np.random.default_rng(seed).normal(size=(rows, 11))
+    domain = Domain([ContinuousVariable(f"x{n}") for n in range(10)], ContinuousVariable("y"))
+    return Table.from_numpy(domain, x[:, :10], np.sin(2 * x[:, 0]) + x[:, 1] * x[:, 2] + x[:, 10])
+
+
+def ours(data: Table, learner: Learner) -> None:
+    diagnose(data, learner, None, Question(), None, lambda _: None, lambda _: None)
+
+
+def loop(data: Table, learner: Learner) -> None:
+    experiment = plan(data, learner, None, "complexity", "", 5)
+    for step in range(len(experiment.steps.values)):
+        CrossValidation(k=5)(data, [experiment.learner_at(step)])
+
+
+def run(seed: int) -> None:
+    heading(
+        "Learner",
+        "Rows",
+        "Orange's loop",
+        "Ours, first run",
+        "Multiple",
+        "Ours, later runs",
+        "Multiple",
+    )
+    for name, learner, data in (
+        ("Tree", modelling.TreeLearner(), Table("heart_disease")),
+        ("Random Forest", modelling.RandomForestLearner(n_estimators=20), simulated(2000, seed)),
+        ("Gradient Boosting", modelling.GBLearner(), simulated(2000, seed)),
+        ("Random Forest", modelling.RandomForestLearner(n_estimators=20), simulated(10_000, seed)),
+    ):
+        get_reusable_executor().shutdown()
+        workers.POOL = type(workers.POOL)()
+        peer, first, later = (seconds(partial(job, data, learner)) for job in (loop, ours, ours))
+        times = (f"{time:.1f} s" for time in (peer, first, later))
+        row(
+            name,
+            f"{len(data):,}",
+            next(times),
+            next(times),
+            multiple(first, peer),
+            next(times),
+            multiple(later, peer),
+        )

@@ -1,0 +1,176 @@
+"""Running an experiment, with everything that Fit Diagnosis shows of it on the way."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from Orange.base import Learner
+from Orange.data import Table
+
+from ..core import text
+from ..core.basics import Floats, InputError, Progress
+from ..core.diagnosis import FitCurve
+from ..core.focus import Focus
+from ..core.sheet import Verdict
+from .experiment import Experiment, plan
+from .parameters import numeric_parameters, own_copy
+from .workers import run_all
+
+_PAUSE = 0.3  # seconds between pictures
+
+
+@dataclass(frozen=True)
+class Question:
+    mode: str = "complexity"
+    parameter: str = ""
+    score: str = ""
+    positive_class: str = ""
+    folds: int = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosed:
+    """`done` counts the fits that the curve has."""
+
+    experiment: Experiment
+    asked: Question
+    focus: Focus | None
+    curve: FitCurve
+    done: int
+
+    @property
+    def is_complete(self) -> bool:
+        return self.done == len(self.experiment.tasks)
+
+    @property
+    def is_by_class(self) -> bool:
+        return self.focus is not None and self.experiment.outcomes.is_by_class(self.curve.metric)
+
+    @property
+    def title(self) -> str:
+        curve = self.curve
+        against = "the amount of training data" if curve.mode == "learning" else curve.parameter
+        return f"{text.shorten(self.experiment.learner.name)}: {curve.heading} against {against}"
+
+    @property
+    def basis(self) -> str:
+        experiment = self.experiment
+        rows = f"{text.plural(len(experiment.data), 'row')}, {len(experiment.folds)} folds."
+        return " ".join([rows, *experiment.remarks])
+
+    @property
+    def diagnosis(self) -> str:
+        if self.is_complete:
+            return self.curve.diagnose()
+        return f"{self.done:,} of {len(self.experiment.tasks):,} fits are done."
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        found, asked, curve = [], self.asked, self.curve
+        if failures := self.experiment.failures:
+            count = text.plural(len(failures), "fit")
+            words = (
+                f"{count} failed and {'is' if len(failures) == 1 else 'are'} left out. "
+                f"{text.shorten(failures[0], 200)}"
+            )
+            found.append(Verdict("Some fits failed.", words))
+        lost = [
+            asked.parameter not in ("", curve.parameter) and curve.mode != "learning",
+            asked.score not in ("", curve.metric.name) and curve.mode != "bias_variance",
+            self.focus and self.focus.fallbacks,
+        ]
+        if any(lost):
+            words = (
+                "A saved parameter, score or class is not available here, so the default is shown."
+            )
+            found.append(Verdict(words, words, is_advice=True))
+        return found
+
+    def chosen_step(self, clicked: Sequence[Any]) -> int | None:
+        """The one that was clicked, or else the simplest that is as good as the best."""
+        steps = self.experiment.steps
+        if not self.is_complete or self.curve.is_empty:
+            return None
+        if clicked and clicked[0] == steps.parameter and clicked[1] in steps.values:
+            return steps.values.index(clicked[1])
+        return steps.current if self.curve.mode == "learning" else self.curve.good[0]
+
+    def notes(self, step: int | None) -> str:
+        curve = self.curve
+        notes = ["Bands are one SD of the folds, and ± is the standard error of their mean."]
+        if curve.variance:
+            notes.append(
+                "Variance is how much models that learn from separate halves of the training rows "
+                "disagree. The rest is bias plus noise: real data cannot separate those two."
+            )
+        if step is not None and curve.mode != "learning":
+            notes.append(
+                f"The Learner output has {curve.parameter} = {curve.labels[step]}; click the plot "
+                "for another. These scores chose it, so judge it on other rows."
+            )
+        return " ".join(notes)
+
+    def fitted(
+        self, step: int | None
+    ) -> tuple[Floats, Floats, list[Floats], tuple[str, str]] | None:
+        """With a single numeric feature: the points, each model's line, and the axes' names."""
+        experiment = self.experiment
+        if step is None or experiment.tasks[0].line is None:
+            return None
+        domain, y = experiment.data.domain, experiment.outcomes.actual
+        lines, name = (
+            [fit.line for fit in experiment.fits_at(step) if fit.line is not None],
+            domain.class_var.name,
+        )
+        if self.focus:
+            y, lines = y == self.focus.positive, [line[:, self.focus.positive] for line in lines]
+            name = f"Probability of {text.quoted(self.focus.positive_name)}"
+        x = np.asarray(experiment.data.get_column(domain.attributes[0]), dtype=float)
+        return x, y * 1.0, lines, (domain.attributes[0].name, name)
+
+
+def parameters_of(learner: Learner | None, data: Table | None) -> list[str]:
+    if learner is None or data is None or data.domain.class_var is None:
+        return []
+    if learner.incompatibility_reason(data.domain):
+        return []
+    return numeric_parameters(own_copy(learner, data.domain))
+
+
+def diagnose(
+    data: Table,
+    learner: Learner,
+    preprocessor: Callable[[Table], Table] | None,
+    asked: Question,
+    begun: Experiment | None,
+    progress: Progress,
+    share: Callable[[Diagnosed], None],
+) -> Diagnosed:
+    """It runs only the fits that `begun` lacks, and `share`s the curve as they finish."""
+    experiment = begun or plan(
+        data, learner, preprocessor, asked.mode, asked.parameter, asked.folds
+    )
+    focus, fits, tasks = experiment.focus(asked.positive_class), experiment.fits, experiment.tasks
+
+    def so_far() -> Diagnosed:
+        done = len(fits)
+        return Diagnosed(experiment, asked, focus, experiment.curve(asked.score, focus), done)
+
+    # Fold by fold, so that the whole curve appears early and then steadies.
+    per_step = len(tasks) // len(experiment.steps.values)
+    places = sorted(set(range(len(tasks))) - set(fits), key=lambda place: (place % per_step, place))
+    if places:
+        shown = time.monotonic()
+        with closing(run_all([tasks[place] for place in places])) as results:
+            for place, fit in results:
+                fits[places[place]] = fit
+                progress(len(fits) / len(tasks))
+                if time.monotonic() - shown > _PAUSE and len(fits) < len(tasks):
+                    share(so_far())
+                    shown = time.monotonic()
+    if len(failures := experiment.failures) == len(tasks):
+        raise InputError(f"Every fit failed. {text.shorten(failures[0], 200).replace('<', '‹')}")
+    return so_far()

@@ -1,0 +1,100 @@
+"""Splitting an Orange table."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from Orange.data import DiscreteVariable, Table, Variable
+from Orange.data.util import get_unique_names
+from orangewidget.utils.signals import LazyValue
+
+from ..core import text
+from ..core.basics import InputError, Ints
+from ..core.parts import Split, count_copies
+from ..core.splitting import PARTS, Rows, split_rows
+from .ties import fingerprints
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The shares are in percent. A column that the data lacks is passed over."""
+
+    validation: float = 20
+    test: float = 20
+    seed: int = 0
+    stratified: bool = True
+    group_by: str = ""
+    order_by: str = ""
+    folds: int = 5
+
+
+def columns_of(data: Table, ordered: bool) -> list[str]:
+    """Those that can form groups, or those that can give an order."""
+    columns = (*data.domain.variables, *data.domain.metas)
+    return [column.name for column in columns if column.is_continuous or not ordered]
+
+
+def split_table(data: Table, plan: Plan) -> Split:
+    if not len(data):
+        raise InputError("The data has no rows.")
+    target: Variable | None = data.domain.class_var
+    values = None if target is None else np.asarray(data.get_column(target), dtype=float)
+    classes = tuple(target.values) if target is not None and target.is_discrete else ()
+    strata = groups = times = None
+    basis = [text.plural(len(data), "row")]
+    if plan.order_by in columns_of(data, ordered=True):
+        times = np.asarray(data.get_column(plan.order_by), dtype=float)
+        if lacking := int(np.isnan(times).sum()):
+            raise InputError(
+                f"The column to order by is missing in {text.plural(lacking, 'row')}. Impute or "
+                "remove them."
+            )
+        basis.append(f"in order of {text.quoted(plan.order_by)}, the earliest for training")
+    else:
+        basis.append(f"shuffled with seed {plan.seed}")
+        if classes and plan.stratified and values is not None:
+            strata = np.nan_to_num(values, nan=len(classes)).astype(np.intp)
+            basis.append("with the classes in proportion")
+    if plan.group_by in columns_of(data, ordered=False):
+        groups = _groups(data, data.domain[plan.group_by])
+        basis.append(f"each {text.quoted(plan.group_by)} kept together")
+    parts, folds = split_rows(
+        Rows(len(data), strata, groups, times), plan.validation, plan.test, plan.folds, plan.seed
+    )
+    copies = count_copies(fingerprints(data.X, data.Y), parts) if data.domain.attributes else 0
+    order = None if times is None else np.argsort(times, kind="stable")
+    return Split(parts, folds, values, classes, f"{', '.join(basis)}.", copies, order)
+
+
+def _groups(data: Table, column: Variable) -> Ints:
+    """A row with no value is a group of its own."""
+    values = data.get_column(column)
+    values = values.astype(str) if column.is_string else np.asarray(values, dtype=float)
+    missing = values == "" if column.is_string else np.isnan(values)
+    codes = np.unique(values, return_inverse=True)[1]
+    return np.where(missing, len(codes) + np.arange(len(codes)), codes)
+
+
+def part_table(data: Table, split: Split, part: int) -> LazyValue[Table] | None:
+    """In the data's own order, with its ids and weights."""
+    rows = np.flatnonzero(split.parts == part)
+    make = partial(type(data).from_table_rows, data, rows)
+    return LazyValue[Table](make, length=len(rows), domain=data.domain) if len(rows) else None
+
+
+def annotated_table(data: Table, split: Split) -> LazyValue[Table]:
+    """The fold is a meta, since that is where Test and Score looks for one."""
+
+    def make() -> Table:
+        folds = [str(number + 1) for number in range(split.fold_count)]
+        columns = (
+            ("Part", PARTS, split.parts * 1.0),
+            ("Fold", folds, np.where(split.folds < 0, np.nan, split.folds)),
+        )
+        table = data
+        for name, values, column in columns:
+            variable = DiscreteVariable(get_unique_names(data.domain, name), values)
+            table = table.add_column(variable, column, to_metas=True)
+        return table
+
+    return LazyValue[Table](make, length=len(data))

@@ -1,0 +1,31 @@
+"""Identical rows, which one model must treat alike but several folds' models do not."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+
+from ..core.basics import SEED, Floats
+
+_CROWD = 10  # identical rows, from which their mean probability says nothing of any one's class
+
+
+def fingerprints(*blocks: Any) -> np.ndarray:
+    """Equal for rows that are equal in all blocks of columns, and all but surely not for others."""
+    size = blocks[0].shape[0]
+    rng, total = np.random.default_rng(SEED), np.zeros(size, dtype=np.uint64)
+    for block in blocks:
+        if issparse(block):
+            block = block @ rng.random(block.shape[1])
+        for column in np.reshape(block, (size, -1)).T if block.size else ():
+            bits = np.where(np.isnan(column), np.nan, column + 0.0).astype(float).view(np.uint64)
+            total = (total ^ bits ^ (bits >> 32)) * np.uint64(0x9E3779B97F4A7C15)
+            total ^= total >> 29
+    return total
+
+
+def as_one_model(probabilities: Floats, features: Any) -> Floats:
+    """Give each crowd of identical rows its mean, so that no threshold can fall inside it."""
+    _, crowds, sizes = np.unique(fingerprints(features), return_inverse=True, return_counts=True)
+    means = np.column_stack([np.bincount(crowds, column) / sizes for column in probabilities.T])
+    return np.where(sizes[crowds, np.newaxis] >= _CROWD, means[crowds], probabilities)

@@ -1,0 +1,96 @@
+"""Dealing rows into training, validation and test parts, and the training part into folds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .basics import Floats, InputError, Ints
+
+PARTS = "Training", "Validation", "Test"
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """What is known of some rows. `strata` and `groups` are codes from 0, and `times` any order."""
+
+    size: int
+    strata: Ints | None = None
+    groups: Ints | None = None
+    times: Floats | None = None
+
+    def only(self, rows: Ints) -> "Rows":
+        strata, groups, times = self.strata, self.groups, self.times
+        return Rows(
+            len(rows),
+            None if strata is None else strata[rows],
+            None if groups is None else groups[rows],
+            None if times is None else times[rows],
+        )
+
+    def line_up(self, rng: np.random.Generator) -> Ints:
+        """Each row's place in a line. A group shares one place, and so do equal times.
+
+        Any stretch of the line has the strata in proportion, unless it is in order of time.
+        """
+        together = self.times if self.groups is None else self.groups
+        units = (
+            np.arange(self.size)
+            if together is None
+            else np.unique(together, return_inverse=True)[1]
+        )
+        sizes = np.bincount(units)
+        if self.times is not None:
+            keys = np.full(len(sizes), -np.inf)
+            np.maximum.at(keys, units, self.times)
+            order = np.argsort(keys, kind="stable")
+        else:
+            strata = np.zeros(len(sizes), dtype=np.intp)
+            if self.strata is not None:
+                # A group goes by its rarest class, which is the one that could end up in one part.
+                rarity = np.argsort(np.argsort(-np.bincount(self.strata), kind="stable"))
+                np.maximum.at(strata, units, rarity[self.strata])
+            order = rng.permutation(len(sizes))
+            order = order[np.argsort(strata[order], kind="stable")]
+            totals, own = np.bincount(strata, sizes), strata[order]
+            within = np.cumsum(sizes[order]) - sizes[order] / 2 - (np.cumsum(totals) - totals)[own]
+            order = order[np.argsort(within / totals[own] + 1e-9 * rng.random(len(order)))]
+        places = np.empty(len(order), dtype=np.intp)
+        places[order] = np.arange(len(order))
+        return places[units]
+
+
+def cut(places: Ints, shares: Sequence[float]) -> Ints | None:
+    """Each row's stretch of the line. None if some share above 0 would get no place."""
+    ends, used = np.cumsum(np.bincount(places)), np.flatnonzero(shares)
+    if len(ends) < len(used):
+        return None
+    starts, aims = [0], np.cumsum(shares)[used] / sum(shares) * len(places)
+    for done, aim in enumerate(aims[:-1], start=1):
+        nearest = int(np.abs(ends - aim).argmin()) + 1
+        starts.append(min(max(nearest, starts[-1] + 1), len(ends) - (len(used) - done)))
+    return used[np.searchsorted(starts, places, "right") - 1]
+
+
+def split_rows(
+    rows: Rows, validation: float, test: float, folds: int, seed: int
+) -> tuple[Ints, Ints]:
+    """Each row's place in `PARTS`, and its fold, which is -1 outside the training part.
+
+    There are fewer folds than asked for if the training part cannot fill them.
+
+    >>> parts, folds = split_rows(Rows(10), 20, 20, 3, seed=0)
+    >>> np.bincount(parts).tolist(), np.bincount(folds[parts == 0]).tolist()
+    ([6, 2, 2], [2, 2, 2])
+    """
+    if not (validation >= 0 and test > 0 and validation + test < 100):
+        raise InputError("The training and the test part each need a share above 0.")
+    rng = np.random.default_rng(seed)
+    parts = cut(rows.line_up(rng), [100 - validation - test, validation, test])
+    if parts is None:
+        what = "groups" if rows.groups is not None else "rows" if rows.times is None else "times"
+        raise InputError(f"There are too few {what} to give each part one.")
+    training, in_folds = np.flatnonzero(parts == 0), np.full(rows.size, -1)
+    places = rows.only(training).line_up(rng)
+    in_folds[training] = cut(places, [1] * min(max(folds, 1), int(places.max()) + 1))
+    return parts, in_folds

@@ -1,0 +1,208 @@
+"""Fit Diagnosis: whether a model is too simple or too complex, and whether more data would help."""
+
+from functools import partial
+from typing import Any
+
+from AnyQt.QtWidgets import QHBoxLayout, QWidget
+from Orange.base import Learner
+from Orange.data import Table
+from Orange.preprocess import Preprocess
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input, Output
+
+from ..bridge.diagnosing import Diagnosed, Question, diagnose, parameters_of
+from ..bridge.experiment import Experiment
+from ..bridge.tables import orange_table
+from ..core.diagnosis import MODES
+from ..core.fits import scores_for
+from ..views import report
+from ..views.controls import NameCombo
+from ..views.fit_plots import FittedFigure, StepFigure
+from ..views.labels import Words, stack
+from ..views.page import PlainPage
+from .computing import ComputingWidget
+
+
+class OWFitDiagnosis(ComputingWidget):
+    name = "Fit Diagnosis"
+    description = "See underfitting and overfitting, the learning curve, and bias against variance."
+    icon = "icons/fit-diagnosis.svg"
+    priority = 70
+    keywords = "fit diagnosis, overfit, underfit, learning curve, validation curve, bias, variance"
+
+    class Inputs:
+        data = Input("Data", Table, default=True)
+        learner = Input("Learner", Learner)
+        preprocessor = Input("Preprocessor", Preprocess)
+
+    class Outputs:
+        curve = Output("Curve", Table)
+        learner = Output("Learner", Learner, dynamic=False)
+
+    mode: str = Setting("complexity", schema_only=True)
+    parameter: str = Setting("", schema_only=True)
+    score: str = Setting("", schema_only=True)
+    positive_class: str = Setting("", schema_only=True)
+    folds: int = Setting(5, schema_only=True)
+    chosen: list[Any] = Setting([], schema_only=True)  # a parameter and its value, once clicked
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.data: Table | None = None
+        self.learner: Learner | None = None
+        self.preprocessor: Preprocess | None = None
+        self._experiment: Experiment | None = None
+        self.combos: dict[str, NameCombo] = {}
+        titles = {
+            "mode": "Show",
+            "parameter": "Parameter",
+            "score": "Score",
+            "positive_class": "Positive class",
+        }
+        for setting, title in titles.items():
+            self.combos[setting] = combo = NameCombo()
+            combo.picked.connect(partial(self._set, setting))
+            gui.vBox(self.controlArea, title).layout().addWidget(combo)
+        box = gui.vBox(self.controlArea, "Cross-validation")
+        gui.spin(box, self, "folds", 2, 20, label="Folds", callback=self._start_anew)
+        self.stop_button = gui.button(box, self, "Stop", self._stop_or_resume, autoDefault=False)
+
+        body, self.steps, self.fitted = QWidget(), StepFigure(), FittedFigure()
+        self.diagnosis, self.notes, figures = Words(bold=True), Words(), QHBoxLayout()
+        figures.addWidget(self.steps, 3)
+        figures.addWidget(self.fitted, 2)
+        stack(body, self.diagnosis, self.notes).insertLayout(1, figures, 1)
+        self.steps.stepped.connect(self._choose)
+        self.finish_page(PlainPage(body))
+        self._start_anew()
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+
+    @Inputs.learner
+    def set_learner(self, learner: Learner | None) -> None:
+        self.learner = learner
+
+    @Inputs.preprocessor
+    def set_preprocessor(self, preprocessor: Preprocess | None) -> None:
+        self.preprocessor = preprocessor
+
+    def handleNewSignals(self) -> None:
+        self._start_anew()
+
+    def _start_anew(self) -> None:
+        self._experiment = None
+        self.clear("Fitting…")
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Go on with the fits that are not done, if any, and score them all."""
+        if self.data is None or self.learner is None:
+            self.cancel()
+            self.withdraw("Connect Data and a Learner, such as Tree or kNN.")
+            return
+        asked = Question(self.mode, self.parameter, self.score, self.positive_class, self.folds)
+        job = partial(diagnose, self.data, self.learner, self.preprocessor, asked, self._experiment)
+        self.compute(lambda reporter: job(reporter, reporter.share))
+        self._offer_choices()
+
+    def on_partial_result(self, result: Diagnosed) -> None:
+        self._experiment, self.evaluation = result.experiment, result
+        self._present()
+
+    def on_done(self, result: Diagnosed) -> None:
+        self.on_partial_result(result)
+        self.Outputs.curve.send(orange_table(result.curve.columns()))
+        self._send_learner()
+
+    def withdraw(self, message: str) -> None:
+        super().withdraw(message)
+        self._offer_choices()
+
+    def _present(self) -> None:
+        found = self.evaluation
+        step = found.chosen_step(self.chosen)
+        self.page.show_heading(found.title, found.basis, found.verdicts)
+        self.tell(found.verdicts)
+        self.diagnosis.say(found.diagnosis)
+        self.notes.say(found.notes(step))
+        self.steps.set_curve(found.curve, step)
+        picture = found.fitted(step)
+        self.fitted.setVisible(picture is not None)
+        if picture is not None:
+            self.fitted.draw(*picture)
+        self._offer_choices()
+
+    def _offer_choices(self) -> None:
+        found, combos = self.evaluation, self.combos
+        combos["mode"].offer([(label, name) for name, label in MODES.items()], self.mode)
+        names = [] if self.mode == "learning" else parameters_of(self.learner, self.data)
+        combos["parameter"].offer(
+            [("(automatic)", ""), *((name, name) for name in names)] if names else [],
+            self.parameter,
+        )
+        classes = found.experiment.outcomes.classes if found else ()
+        metrics = (
+            []
+            if not found
+            else [found.curve.metric]
+            if found.curve.variance
+            else scores_for(classes)
+        )
+        combos["score"].offer(
+            [(metric.name, metric.name) for metric in metrics], found and found.curve.metric.name
+        )
+        first = "All classes (averaged)" if len(classes) > 2 else "(automatic)"
+        combos["positive_class"].offer(
+            [(first, ""), *((name, name) for name in classes)], self.positive_class
+        )
+        combos["positive_class"].parentWidget().setVisible(bool(found and found.is_by_class))
+        unfinished = found is not None and not found.is_complete
+        self.stop_button.setText("Go on" if unfinished and self.task is None else "Stop")
+        self.stop_button.setEnabled(unfinished or self.task is not None)
+
+    def _send_learner(self) -> None:
+        step = self.evaluation.chosen_step(self.chosen)
+        self.Outputs.learner.send(
+            None if step is None else self.evaluation.experiment.learner_at(step)
+        )
+
+    def _set(self, setting: str, value: str) -> None:
+        setattr(self, setting, value)
+        if setting in ("mode", "parameter"):
+            self._start_anew()
+        else:
+            self.refresh()
+
+    def _choose(self, step: int) -> None:
+        steps = self.evaluation.experiment.steps
+        self.chosen = [steps.parameter, steps.values[step]]
+        self._present()
+        self._send_learner()
+
+    def _stop_or_resume(self) -> None:
+        if self.task is None:
+            self.refresh()
+            return
+        self.cancel()
+        for output in self.Outputs.curve, self.Outputs.learner:
+            output.send(None)
+        if self.evaluation is None:
+            self.page.show_message("Stopped.")
+        self._offer_choices()
+        self.stop_button.setText("Go on")
+        self.stop_button.setEnabled(True)
+
+    def summary(self) -> str:
+        return f"{self.evaluation.title}. {self.evaluation.diagnosis}"
+
+    def report_content(self) -> None:
+        figures = [self.steps] + [self.fitted] * (not self.fitted.isHidden())
+        words = report.paragraphs_html([self.diagnosis.text(), self.notes.text()])
+        self.report_raw(words + "".join(map(report.picture_html, figures)))
+
+    def onDeleteWidget(self) -> None:
+        super().onDeleteWidget()
+        self.data = self.learner = self.preprocessor = self._experiment = None

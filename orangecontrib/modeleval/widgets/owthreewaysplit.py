@@ -1,0 +1,152 @@
+"""Three-Way Split: rows to learn from, rows to choose by, and rows to be judged on once."""
+
+from dataclasses import fields
+from functools import partial
+
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
+from Orange.widgets.widget import Input, Output
+
+from ..bridge.splitting import Plan, annotated_table, columns_of, part_table, split_table
+from ..core import text
+from ..core.parts import Split
+from ..views import report
+from ..views.controls import NameCombo
+from ..views.page import PlainPage
+from ..views.split_picture import SplitPicture
+from .computing import ComputingWidget
+
+
+class OWThreeWaySplit(ComputingWidget):
+    name = "Three-Way Split"
+    description = (
+        "Split data into training, validation and test parts, and see which rows go where."
+    )
+    icon = "icons/three-way-split.svg"
+    priority = 60
+    keywords = "three-way split, train, validation, test, holdout, sample, fold, group, time"
+
+    class Inputs:
+        data = Input("Data", Table)
+
+    class Outputs:
+        training = Output("Training Data", Table, default=True)
+        validation = Output("Validation Data", Table)
+        test = Output("Test Data", Table)
+        annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
+
+    validation: int = Setting(20, schema_only=True)
+    test: int = Setting(20, schema_only=True)
+    seed: int = Setting(Plan.seed, schema_only=True)
+    stratified: bool = Setting(True, schema_only=True)
+    group_by: str = Setting("", schema_only=True)
+    order_by: str = Setting("", schema_only=True)
+    folds: int = Setting(Plan.folds, schema_only=True)
+    shown_fold: int = Setting(0, schema_only=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.data: Table | None = None
+        box = gui.vBox(self.controlArea, "Shares")
+        self.training_label = gui.widgetLabel(box, "")
+        for setting, least in ("validation", 0), ("test", 1):
+            gui.spin(
+                box,
+                self,
+                setting,
+                least,
+                98,
+                5,
+                label=f"{setting.capitalize()} (%)",
+                callback=self.refresh,
+            )
+        box = gui.vBox(self.controlArea, "Shuffling")
+        gui.spin(box, self, "seed", 0, 999_999, label="Seed", callback=self.refresh)
+        gui.checkBox(box, self, "stratified", "Keep the classes' balance", callback=self.refresh)
+        self.columns = {"group_by": NameCombo(), "order_by": NameCombo()}
+        for (setting, combo), title in zip(
+            self.columns.items(), ("Keep together", "In order of"), strict=True
+        ):
+            gui.vBox(self.controlArea, title).layout().addWidget(combo)
+            combo.picked.connect(partial(self._pick_column, setting))
+        box = gui.vBox(self.controlArea, "Cross-validation")
+        gui.spin(box, self, "folds", 2, 20, label="Folds", callback=self.refresh)
+        gui.spin(box, self, "shown_fold", 0, 20, label="Show turn", callback=self._draw)
+        self.controls.shown_fold.setToolTip(
+            "Step through the folds of the training part; 0 for none."
+        )
+        self.picture = SplitPicture()
+        self.finish_page(PlainPage(self.picture))
+        self.refresh()
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+        self.clear("Computing…")
+        self.refresh()
+
+    def refresh(self) -> None:
+        data = self.data
+        self.training_label.setText(
+            f"Training gets the other {max(100 - self.validation - self.test, 0)}%."
+        )
+        for setting, combo in self.columns.items():
+            names = [] if data is None else columns_of(data, ordered=setting == "order_by")
+            combo.offer(
+                [("(nothing)", ""), *((name, name) for name in names)], getattr(self, setting)
+            )
+        shuffles = self.columns["order_by"].currentIndex() == 0
+        self.controls.seed.setEnabled(shuffles)
+        self.controls.stratified.setEnabled(
+            shuffles and data is not None and data.domain.has_discrete_class
+        )
+        if data is None:
+            self.cancel()
+            self.withdraw("Connect the data to split.")
+            return
+        plan = Plan(*(getattr(self, field.name) for field in fields(Plan)))
+        self.compute(lambda _reporter: split_table(data, plan))
+
+    def on_done(self, result: Split) -> None:
+        self.evaluation = result
+        lost = [
+            getattr(self, name) for name, combo in self.columns.items() if not combo.currentIndex()
+        ]
+        absent = [
+            f"The saved column {text.quoted(name)} is not available here." for name in lost if name
+        ]
+        verdicts = list(result.verdicts())
+        self.page.show_heading("Which rows go where", " ".join([result.basis, *absent]), verdicts)
+        self.tell(
+            verdicts, ["A saved column is not available here, so it is passed over."] * bool(absent)
+        )
+        self.controls.shown_fold.setMaximum(result.fold_count)
+        self._draw()
+        for part, output in enumerate(
+            (self.Outputs.training, self.Outputs.validation, self.Outputs.test)
+        ):
+            output.send(part_table(self.data, result, part))
+        self.Outputs.annotated_data.send(annotated_table(self.data, result))
+
+    def summary(self) -> str:
+        parts = self.evaluation.describe_parts()
+        return "\n".join(
+            f"{p.name}: {text.plural(p.rows, 'row')}. {p.summary}" for p in parts if p.rows
+        )
+
+    def report_content(self) -> None:
+        self.report_raw(
+            report.paragraphs_html(self.summary().splitlines()) + report.picture_html(self.picture)
+        )
+
+    def _draw(self) -> None:
+        if self.evaluation is not None:
+            self.picture.set_split(
+                self.evaluation, min(self.shown_fold, self.evaluation.fold_count)
+            )
+
+    def _pick_column(self, setting: str, name: str) -> None:
+        setattr(self, setting, name)
+        self.refresh()

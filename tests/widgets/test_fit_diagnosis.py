@@ -1,0 +1,259 @@
+import ast
+import os
+import time
+from functools import partial
+
+import numpy as np
+import pytest
+from AnyQt.QtCore import Qt
+from AnyQt.QtTest import QTest
+from Orange import classification, modelling, regression
+from Orange.data import ContinuousVariable, Domain, Table
+from Orange.preprocess import Preprocess
+from Orange.widgets.model import (
+    owadaboost,
+    owgradientboosting,
+    owknn,
+    owlinearregression,
+    owlogisticregression,
+    owneuralnetwork,
+    owrandomforest,
+    owsvm,
+    owtree,
+)
+from pytest import approx
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import StratifiedKFold, learning_curve, validation_curve
+from sklearn.neighbors import KNeighborsClassifier
+
+from orangecontrib.modeleval.bridge import workers
+from orangecontrib.modeleval.bridge.experiment import Task, plan
+from orangecontrib.modeleval.core.fits import scores_for
+from orangecontrib.modeleval.widgets.owfitdiagnosis import OWFitDiagnosis
+
+
+@pytest.fixture(autouse=True)
+def no_processes(monkeypatch):
+    monkeypatch.setattr(workers, "_WORTH_STARTING", np.inf)
+    monkeypatch.setattr(workers, "POOL", workers._Pool())
+
+
+def diagnosis(driver, data, learner, preprocessor=None, **settings):
+    widget = driver.create_widget(OWFitDiagnosis, stored_settings=settings)
+    widget.show()
+    inputs = widget.Inputs
+    signals = [(inputs.data, data), (inputs.learner, learner), (inputs.preprocessor, preprocessor)]
+    driver.send_signals(signals, widget=widget)
+    driver.settle(widget)
+    widget.grab()
+    return widget
+
+
+def columns(driver, widget, *names):
+    return [driver.output(widget, "curve").get_column(name) for name in names]
+
+
+def one_feature(rows, truth=np.sin, noise=0.3, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 6, rows)
+    domain = Domain([ContinuousVariable("x")], ContinuousVariable("y"))
+    return Table.from_numpy(domain, x[:, None], truth(x) + rng.normal(0, noise, rows))
+
+
+@pytest.mark.parametrize(
+    ("score", "scoring"),
+    [
+        ("Accuracy", "accuracy"),
+        ("F1", "f1_macro"),
+        ("ROC AUC", "roc_auc_ovr"),
+        ("Log loss", "neg_log_loss"),
+    ],
+)
+def test_complexity_equals_scikit_learns_validation_curve(driver, score, scoring):
+    data = Table("iris")
+    widget = diagnosis(driver, data, modelling.KNNLearner(), score=score)
+    values, *found = columns(driver, widget, "Value", "Training", "Validation")
+    folds = StratifiedKFold(5, shuffle=True, random_state=42)
+    options = {"param_name": "n_neighbors", "param_range": values.astype(int), "scoring": scoring}
+    expected = validation_curve(KNeighborsClassifier(), data.X, data.Y, cv=folds, **options)
+    assert np.array(found) == approx(np.abs(np.mean(expected, axis=2)))
+    assert (np.diff(values) < 0).all()
+
+
+def test_learning_equals_scikit_learns_learning_curve(driver):
+    data = Table("housing")
+    widget = diagnosis(
+        driver, data, regression.RidgeRegressionLearner(), mode="learning", score="R2"
+    )
+    sizes, *found = columns(driver, widget, "Value", "Training", "Validation")
+    folds = [(task.training, task.validation) for task in widget.evaluation.experiment.tasks[-5:]]
+    _, *expected = learning_curve(Ridge(), data.X, data.Y, train_sizes=sizes.astype(int), cv=folds)
+    assert np.array(found) == approx(np.mean(expected, axis=2))
+
+
+def test_the_split_of_the_error_adds_up_and_matches_the_known_truth(driver):
+    """Of a flat truth, k neighbours have no bias and a variance of the noise's over k."""
+    data = one_feature(30_000, truth=np.zeros_like, noise=2)
+    widget = diagnosis(driver, data, modelling.KNNLearner(), mode="bias_variance", folds=2)
+    k, total, variance, rest = columns(
+        driver, widget, "Value", "Validation", "Variance", "Bias plus noise"
+    )
+    assert variance + rest == approx(total)
+    assert variance == approx(4 / k, rel=0.3)
+    assert rest == approx(np.full(len(k), 4), rel=0.06)
+    assert "cannot separate" in widget.notes.text()
+
+
+@pytest.mark.parametrize(
+    ("data", "learner", "mode", "said"),
+    [
+        ("heart_disease", modelling.TreeLearner(), "complexity", "Overfit"),
+        ("housing", modelling.TreeLearner(max_depth=1), "complexity", "Underfit"),
+        ("titanic", classification.LogisticRegressionLearner(), "complexity", "A good fit"),
+        ("housing", modelling.KNNLearner(), "learning", "More data is likely"),
+        (
+            "titanic",
+            classification.LogisticRegressionLearner(),
+            "learning",
+            "More data is unlikely",
+        ),
+    ],
+)
+def test_the_diagnosis_names_what_is_wrong(driver, data, learner, mode, said):
+    widget = diagnosis(driver, Table(data), learner, mode=mode)
+    assert widget.diagnosis.text().startswith(said)
+    widget.create_report_html()
+    assert said in widget.report_html
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "parameter", "rises"),
+    [
+        (owtree.OWTreeLearner, {}, "max_depth", True),
+        (owknn.OWKNNLearner, {}, "n_neighbors", False),
+        (owrandomforest.OWRandomForest, {}, "max_depth", True),
+        (owgradientboosting.OWGradientBoosting, {}, "n_estimators", True),
+        (owadaboost.OWAdaBoost, {}, "n_estimators", True),
+        (owsvm.OWSVM, {}, "C", True),
+        (owneuralnetwork.OWNNLearner, {}, "alpha", False),
+        (owlogisticregression.OWLogisticRegression, {}, "C", True),
+        (owlinearregression.OWLinearRegression, {"reg_type": 1}, "alpha", False),
+        (owlinearregression.OWLinearRegression, {"reg_type": 2}, "alpha", False),
+    ],
+)
+def test_each_of_oranges_learners_gets_a_parameter_that_it_obeys(
+    driver, kind, settings, parameter, rises
+):
+    learner = driver.create_widget(kind, stored_settings=settings).create_learner()
+    data = Table(
+        "heart_disease" if kind is owlogisticregression.OWLogisticRegression else "housing"
+    )
+    experiment = plan(data[::3], learner, None, "complexity", "", 2)
+    first, second = experiment.steps.values[:2]
+    assert (experiment.steps.parameter, first < second) == (parameter, rises)
+    metric = experiment.outcomes.squared_error
+    simple, complex_ = (
+        experiment.tasks[n]().scores(experiment.outcomes, metric)[0] for n in (0, -1)
+    )
+    assert simple > complex_ or (kind is owadaboost.OWAdaBoost and simple == 0)
+
+
+def test_the_learner_goes_out_with_the_chosen_value_and_the_input_is_unchanged(driver):
+    data, learner = one_feature(150), modelling.TreeLearner(max_depth=20)
+    widget = diagnosis(driver, data, learner)
+    values, mean, error = columns(driver, widget, "Value", "Validation", "Validation SE")
+    simplest = values[mean <= mean.min() + error[mean.argmin()]][0]
+    assert driver.output(widget, "learner")(data).depth() == simplest
+    for _ in values:
+        QTest.keyClick(widget.steps, Qt.Key_Left)
+    assert driver.output(widget, "learner")(data).depth() == 1
+    assert {len(set(item.getData()[1])) for item in widget.fitted.plot.listDataItems()} == {2}
+    assert learner(data).depth() > 8
+    saved = ast.literal_eval(repr(widget.settingsHandler.pack_data(widget)))
+    assert driver.output(diagnosis(driver, data, learner, **saved), "learner").max_depth == 1
+
+
+@pytest.mark.parametrize("data", ["iris", "heart_disease", "housing"])
+def test_no_other_score_or_class_needs_a_refit(driver, monkeypatch, data):
+    widget = diagnosis(driver, Table(data), modelling.KNNLearner(), folds=2)
+    monkeypatch.setattr(Task, "__call__", lambda _: pytest.fail("refitted"))
+    classes = widget.evaluation.experiment.outcomes.classes
+    for metric in scores_for(classes):
+        driver.pick(widget, widget.combos["score"], metric.name)
+        assert columns(driver, widget, "Score")[0][0].startswith(metric.name)
+        assert np.isfinite(columns(driver, widget, "Validation")[0]).any()
+    for name in classes[:1]:
+        driver.pick(widget, widget.combos["positive_class"], name)
+        assert name in widget.page.title.text()
+
+
+def test_the_preprocessor_sees_only_training_rows(driver):
+    seen = []
+
+    class Watch(Preprocess):
+        def __call__(self, data):
+            seen.append(len(data))
+            return data
+
+    diagnosis(driver, Table("iris"), modelling.KNNLearner(), Watch())
+    assert set(seen) == {120}
+
+
+class Fussy(regression.RidgeRegressionLearner):
+    def fit(self, *rows):
+        if self.params["alpha"] > 100:
+            raise ValueError("too <b>much</b>")
+        time.sleep(getattr(self, "pause", 0))
+        return super().fit(*rows)
+
+
+def test_a_failed_fit_is_reported_and_the_rest_go_on(driver):
+    widget = diagnosis(driver, Table("housing"), Fussy())
+    assert "10 fits failed" in widget.page.verdicts.text()
+    assert np.isnan(columns(driver, widget, "Validation")[0]).tolist() == [True] * 2 + [False] * 7
+
+
+def test_points_appear_as_they_finish_and_the_work_can_stop_and_go_on(driver):
+    learner = Fussy()
+    learner.pause, widget = 0.04, diagnosis(driver, Table("housing"), None)
+    driver.send_signal(widget.Inputs.learner, learner, widget=widget)
+    driver.process_events(lambda: widget.evaluation is not None)
+    widget.stop_button.click()
+    assert "of 45 fits are done" in widget.diagnosis.text()
+    assert driver.output(widget, "curve") is None
+    widget.stop_button.click()
+    driver.settle(widget)
+    assert len(driver.output(widget, "curve")) == 9
+
+
+@pytest.mark.parametrize(
+    ("data", "learner", "settings", "cause"),
+    [
+        (lambda: Table("iris")[:0], modelling.TreeLearner(), {}, "at least 10 rows"),
+        (lambda: Table("iris")[:50], modelling.TreeLearner(), {}, "one class"),
+        (lambda: Table.from_numpy(None, np.eye(20)), modelling.TreeLearner(), {}, "one target"),
+        (lambda: Table("iris"), regression.RidgeRegressionLearner(), {}, "cannot learn"),
+        (lambda: Table("iris"), classification.NaiveBayesLearner(), {}, "Amount of data"),
+        (lambda: Table("housing"), Fussy(alpha=1000), {"mode": "learning"}, "Every fit failed"),
+        (lambda: Table("titanic"), modelling.TreeLearner(), {"folds": 1000}, "limit is 5,000"),
+        (lambda: None, modelling.TreeLearner(), {}, "Connect"),
+    ],
+)
+def test_what_cannot_be_diagnosed_says_why_and_sends_nothing(
+    driver, data, learner, settings, cause
+):
+    widget = diagnosis(driver, data(), learner, **settings)
+    assert cause in widget.page.message.text()
+    assert "<b>" not in widget.page.message.text()
+    assert all(output is None for output in driver.outputs(widget))
+
+
+@pytest.mark.skipif(workers.cpu_count() < 2, reason="there is one core")
+def test_other_processes_give_the_same_fits(monkeypatch):
+    monkeypatch.setattr(workers, "_WORTH_SENDING", 0)
+    workers.POOL.used()
+    tasks = plan(Table("heart_disease"), modelling.TreeLearner(), None, "complexity", "", 2).tasks
+    found = dict(workers.run_all([*tasks, partial(os.getpid)]))
+    assert found.pop(len(tasks)) != os.getpid()
+    for place, task in enumerate(tasks):
+        assert (found[place].validation.probabilities == task().validation.probabilities).all()
