@@ -20,6 +20,7 @@ from orangecontrib.modeleval.widgets.owcalibrationdiagram import OWCalibrationDi
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
 from orangecontrib.modeleval.widgets.owregressionmetrics import OWRegressionMetrics
 from orangecontrib.modeleval.widgets.owrocandprcurves import OWROCAndPRCurves
+from orangecontrib.modeleval.widgets.owthreewaysplit import OWThreeWaySplit
 from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
 
 from . import inputs
@@ -167,6 +168,16 @@ def run(sizes: Sequence[int], seed: int) -> None:
             confusion,
             None,
         )
+
+    splitter = shown(OWThreeWaySplit)
+    splitter.set_results = splitter.set_data
+    compare(
+        "Three-Way Split",
+        max(sizes),
+        inputs.classification(max(sizes), seed).data,
+        lambda: splitter,
+        None,
+    )
 
     heading("Dragging the threshold", "Rows", "One step, with repaint")
     for rows, models in (*((rows, 3) for rows in sizes), (sizes[0], 20)):

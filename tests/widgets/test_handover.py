@@ -16,7 +16,11 @@ from Orange.regression import MeanLearner
 from Orange.widgets.evaluate.owpredictions import OWPredictions
 from pytest import approx
 
-from orangecontrib.modeleval.bridge.models import ThresholdLearner, ThresholdModel
+from orangecontrib.modeleval.bridge.models import (
+    RecalibratedModel,
+    ThresholdLearner,
+    ThresholdModel,
+)
 from orangecontrib.modeleval.core.rules import Rule
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
 from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
@@ -286,3 +290,16 @@ def test_rows_that_a_model_was_trained_on_draw_a_warning(driver):
     connect(driver, widget, test_results=on_test(fraud(1), fraud(1), store_models=True))
     assert "trained on these rows" in messages(widget.Warning)
     assert "trained on test rows" in messages(widget.Warning)
+
+
+def test_what_a_saved_model_holds_is_a_stable_format():
+    """If this changes, models that users have saved need a migration."""
+    base = LEARNERS[0](fraud())
+    recalibrated = RecalibratedModel(base, ("sigmoid", [[28.0, 1.0, 0.0]]), ["fraud", "legit"])
+    shared = {"domain", "original_domain", "original_data", "used_vals", "base_model", "name"}
+    for model, own in (
+        (recalibrated, {"fitted_map", "classes"}),
+        (ThresholdModel(base, "fraud", 0.1), {"positive_class", "threshold"}),
+    ):
+        assert type(model).__module__ == "orangecontrib.modeleval.bridge.models"
+        assert set(vars(pickle.loads(pickle.dumps(model)))) == shared | own

@@ -1,6 +1,5 @@
 """The fits behind a curve of Fit Diagnosis: planning them, running them, and scoring them."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -37,12 +36,11 @@ class Task:
 
     def __call__(self) -> Fit | str:
         try:
-            with warnings.catch_warnings(action="ignore"):
-                training = self.data[self.training]
-                model = self.learner(self.preprocessor(training) if self.preprocessor else training)
-                rows = np.concatenate((self.training, self.validation))
-                values, probabilities = _predict(model, self.data[rows])
-                line = None if self.line is None else _predict(model, self.line)
+            training = self.data[self.training]
+            model = self.learner(self.preprocessor(training) if self.preprocessor else training)
+            rows = np.concatenate((self.training, self.validation))
+            values, probabilities = _predict(model, self.data[rows])
+            line = None if self.line is None else _predict(model, self.line)
         except Exception as error:  # any learner's own code runs here
             return f"{type(error).__name__}: {error}"
         parts = (slice(None, len(self.training)), slice(len(self.training), None))
@@ -215,8 +213,7 @@ def _folds(outcomes: Outcomes, folds: int) -> list[tuple[Ints, Ints]]:
     splitter = (StratifiedKFold if stratified else KFold)(
         folds, shuffle=True, random_state=FOLD_SEED
     )
-    with warnings.catch_warnings(action="ignore"):  # of a class with fewer rows than folds
-        return list(splitter.split(actual, actual))
+    return list(splitter.split(actual, actual))
 
 
 def _line(outcomes: Outcomes, rows: Ints, seed: int) -> Ints:
