@@ -8,7 +8,8 @@ from orangecontrib.modeleval.core.focus import Focus
 from orangecontrib.modeleval.core.predictions import Model, Predictions
 from orangecontrib.modeleval.core.rules import Rule
 from orangecontrib.modeleval.core.sample import Sample
-from orangecontrib.modeleval.core.tuning import Sweeps, tune
+from orangecontrib.modeleval.core.sweeps import Sweeps
+from orangecontrib.modeleval.core.tuning import tune
 
 from .timing import heading, row
 

@@ -18,7 +18,8 @@ from orangecontrib.modeleval.core.focus import Focus
 from orangecontrib.modeleval.core.ranking import evaluate_ranking, refocused
 from orangecontrib.modeleval.core.regression import evaluate_regression
 from orangecontrib.modeleval.core.rules import Rule
-from orangecontrib.modeleval.core.tuning import Sweeps, tune
+from orangecontrib.modeleval.core.sweeps import Sweeps
+from orangecontrib.modeleval.core.tuning import tune
 
 
 def make_results(

@@ -1,7 +1,9 @@
 """What all widgets promise."""
 
 import ast
+import base64
 import copy
+import re
 from html import escape
 
 import numpy as np
@@ -209,3 +211,17 @@ def test_a_saved_name_that_is_absent_falls_back_visibly_and_is_kept(driver, kind
     assert "“fraud” is not available" in widget.page.basis.text()
     assert widget.Information.active
     assert widget.positive_class == "fraud"
+
+
+@every_widget
+@pytest.mark.parametrize("is_open", [True, False])
+def test_a_report_draws_closed_tabs_and_leaves_the_window_as_it_was(driver, kind, is_open):
+    widget = driver.open(kind, right_input(kind))
+    QTest.qWait(20)
+    before = widget.page.grab().toImage()
+    widget.setVisible(is_open)
+    pictures = re.findall(r'base64,([^"]*)', report_of(widget))
+    assert min(QImage.fromData(base64.b64decode(code)).height() for code in pictures) > 130
+    widget.show()
+    QTest.qWait(20)
+    assert widget.page.grab().toImage() == before

@@ -110,6 +110,7 @@ def test_the_split_of_the_error_adds_up_and_matches_the_known_truth(driver):
         ("heart_disease", modelling.TreeLearner(), "complexity", "Overfit"),
         ("housing", modelling.TreeLearner(max_depth=1), "complexity", "Underfit"),
         ("titanic", classification.LogisticRegressionLearner(), "complexity", "A good fit"),
+        ("iris", modelling.KNNLearner(), "complexity", "A good fit"),
         ("housing", modelling.KNNLearner(), "learning", "More data is likely"),
         (
             "titanic",

@@ -10,8 +10,9 @@ from ..core.basics import Progress
 from ..core.focus import Focus
 from ..core.rules import Rule
 from ..core.sheet import Verdict
+from ..core.sweeps import Sweeps
 from ..core.threshold import decide
-from ..core.tuning import Sweeps, Tuning, tune
+from ..core.tuning import Tuning, tune
 from .links import Adjusted, Handed, Links, Suits
 from .models import ThresholdModel
 from .sampling import linked_data

@@ -55,12 +55,15 @@ class FitCurve:
     def good(self) -> tuple[int, int]:
         """The simplest and the most complex step within one standard error of the best.
 
-        Past the best, it also ends where training pulls ahead by three standard errors more.
+        Past the best, how far training pulls ahead counts too: that is what overfitting is.
         """
-        slack = np.nan_to_num(self.validation.error[self.best])
-        near = self._merits >= self._merits[self.best] - slack - 1e-12
+        errors, past = np.nan_to_num(self.validation.error), np.arange(len(self.values)) > self.best
+        slack = errors[self.best] + 1e-12
+        behind = self._merits[self.best] - self._merits
         gaps = np.vectorize(self.metric.merit, otypes=[float])(self.training.mean) - self._merits
-        near[self.best + 1 :] &= ~(gaps[self.best + 1 :] > gaps[self.best] + 3 * slack + 1e-12)
+        grown = gaps - gaps[self.best]
+        near = (behind <= slack) & ~(past & (grown > 3 * slack))
+        near |= past & (behind <= slack + errors) & (grown <= slack)
         first, last = np.flatnonzero(near)[[0, -1]]
         return int(first), int(last)
 

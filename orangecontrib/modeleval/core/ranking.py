@@ -13,10 +13,10 @@ from .counts import Counts
 from .curves import Swept, curve_recipe
 from .decisions import FLAGGED
 from .focus import Focus
-from .formula import Term
 from .labels import CELLS, PRECISION, RECALL, SPECIFICITY, fp, tn
-from .metric import Estimates, Metric, estimate_all
-from .ranks import AUC, RANKING_METRICS, RankSpread, RankSums, rank_sums, row_influences
+from .metric import Estimates, estimate_all
+from .rank_averages import MACRO_METRICS, RankedClasses, all_classes_scorer
+from .ranks import AUC, RANKING_METRICS, RankSpread, rank_sums
 from .sample import Sample
 from .scoring import Scoring
 from .sheet import ScoreRow, ScoreSheet, Verdict, complete_sheet
@@ -54,59 +54,6 @@ class Curve:
     def short_threshold(self, point: int) -> float:
         """One that gives the same counts."""
         return short_decimal(float(self.below[point]), float(self.thresholds[point]))
-
-
-@dataclass(frozen=True)
-class ClassSums:
-    """`of_classes` are the estimates of every class, and `errors` those of the two means."""
-
-    of_classes: list[Estimates]
-    errors: tuple[float, float]
-
-    def scores(self, name: str) -> list[float]:
-        """Of the classes that have one."""
-        return [found[name].value for found in self.of_classes if found[name].defined]
-
-
-def _macro(metric: Metric) -> Metric:
-    name = metric.name
-
-    def spell(sums: ClassSums) -> list[float]:
-        return sums.scores(name) if len(sums.scores(name)) <= 5 else []
-
-    def explain(sums: ClassSums) -> str:
-        lacking = len(sums.of_classes) - len(sums.scores(name))
-        if lacking == len(sums.of_classes):
-            return "there is only one class"
-        absent = text.plural(lacking, "class has", "classes have")
-        return f"{absent} no rows, so this is the others' mean" if lacking else ""
-
-    total = Term(f"Σ {name} of each class", lambda sums: sum(sums.scores(name)), spell=spell)
-    return replace(
-        metric,
-        formula=total / Term("classes", lambda sums: len(sums.scores(name))),
-        reading=f"With each class against the rest, {name} is {{value}} on average.",
-        explain=explain,
-    )
-
-
-MACRO_METRICS = tuple(map(_macro, RANKING_METRICS))
-
-
-@dataclass(frozen=True, eq=False)
-class RankedClasses:
-    """One model's scores class by class, in the form that the class table shows."""
-
-    classes: tuple[str, ...]
-    sizes: Floats
-    averages: dict[str, Estimates]
-    of_classes: list[Estimates]
-
-    def of_class(self, place: int) -> Estimates:
-        return self.of_classes[place]
-
-    def values(self, metric: Metric) -> Floats:
-        return np.array([found[metric.name].value for found in self.of_classes])
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,36 +125,6 @@ def _one_class_scorer(
     return score
 
 
-def _all_classes_scorer(
-    classes: Sequence[str], actual: Ints, sample: Sample, intervals: bool
-) -> Callable[[Floats], Estimates]:
-    occurring = np.bincount(actual, minlength=len(classes)) > 0
-
-    def errors(influences: Floats) -> tuple[float, float]:
-        squares = np.square(influences)
-        variances = squares.sum(axis=1) if sample.variances is None else squares @ sample.variances
-        first, second = np.sqrt(variances).tolist()
-        return first, second
-
-    @np.errstate(all="ignore")
-    def score(values: Floats) -> Estimates:
-        of_classes, together = [], np.zeros((2, len(actual) if intervals else 0))
-        for place, name in enumerate(classes):
-            sums = RankSums(0.0, 1.0)
-            if occurring[place]:
-                rows = np.ascontiguousarray(values[:, place]), actual == place, sample.weights
-                sums = rank_sums(Sweep.of(*rows, sample.variances), intervals)
-                if intervals:
-                    together += row_influences(*rows)
-            of_classes.append(
-                estimate_all(RANKING_METRICS, sums, RankSpread(sums.errors), text.quoted(name))
-            )
-        mean = ClassSums(of_classes, errors(together / occurring.sum()))
-        return estimate_all(MACRO_METRICS, mean, RankSpread(mean.errors) if intervals else None)
-
-    return score
-
-
 def evaluate_ranking(
     focus: Focus, progress: Progress = no_progress, all_classes: bool = False
 ) -> Curves:
@@ -217,7 +134,7 @@ def evaluate_ranking(
     shares = predictions.class_totals / predictions.class_totals.sum()
     drawn: list[Drawn] = []
     if averaged:
-        scoring = Scoring(predictions, partial(_all_classes_scorer, classes), shares)
+        scoring = Scoring(predictions, partial(all_classes_scorer, classes), shares)
     else:
         scoring = Scoring(predictions, partial(_one_class_scorer, focus, drawn), shares)
     summary = complete_sheet(

@@ -52,7 +52,7 @@ class CalibrationPlot(QWidget):
         self.diagram, self.histogram = diagram, histogram = _BinPlot(), _BinPlot("Rows")
         self.verdict, self.readout, self.legend = Words(bold=True), Words(), diagram.add_legend()
         self._shown: Diagram | None = None
-        figure = Figure((diagram, 3), (histogram, 1), least=QSize(26, 22))
+        figure = Figure((diagram, 3), (histogram, 1), least=QSize(26, 25))
         stack(self, self.verdict, (figure, 1), self.readout, spacing=2)
         self.readout.setMinimumHeight(3 * self.fontMetrics().lineSpacing())  # so nothing jumps
         histogram.setMinimumHeight(6 * self.fontMetrics().height())
@@ -181,7 +181,7 @@ class CalibrationPlot(QWidget):
         palette, least = self.palette(), np.ptp(shown.span) / 100
         bars = [_bars(layer.bins, least) for layer in layers]
         tallest = max(heights.max() for _, _, heights in bars)
-        self.histogram.setYRange(0, 1.45 * tallest, padding=0)
+        self.histogram.setYRange(0, 1.65 * tallest, padding=0)
         looks = [self._look(shown, layer) for layer in layers]
         left, right, heights = bars[-1]
         fill = style.blend(palette.color(QPalette.Base), looks[-1].colour, 0.5)
@@ -200,7 +200,7 @@ class CalibrationPlot(QWidget):
                 self.histogram.write(
                     text.brief_count(count),
                     (x0 + x1) / 2,
-                    1.45 * tallest,
+                    1.65 * tallest,
                     (0.5, 0.1),
                     palette.color(QPalette.Text),
                 )

@@ -97,7 +97,7 @@ class CurvePlots(QWidget):
         self._found: Curves | None = None
         self._kinds: tuple[Kind, ...] = ()
         self._curves: list[Curve] = []
-        figure = Figure(*((plot, 1) for plot in self.plots), least=QSize(36, 19), beside=True)
+        figure = Figure(*((plot, 1) for plot in self.plots), least=QSize(26, 21), beside=True)
         stack(self, (figure, 1), self.readout, spacing=2)
         self.readout.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # so nothing jumps
         figure.redraw.connect(self._draw)

@@ -128,9 +128,10 @@ class StepFigure(Figure):
             edges[1:3], brush=(128, 128, 128, 28), pen=pg.mkPen(None), movable=False
         )
         plot.addItem(band, ignoreBounds=True)
-        for name, left, right in zip((UNDERFIT, GOOD, OVERFIT), edges, edges[1:], strict=False):
+        for side, name in enumerate((UNDERFIT, GOOD, OVERFIT)):
+            left, right = edges[side : side + 2]
             if right > left:
-                plot.write(name, left, top, (0, 0), ink)
+                plot.write(name, left + (right - left) * side / 2, top, (side / 2, 0), ink)
         marks = {"best": curve.best, "simplest": first, "now": curve.current}
         for step in set(marks.values()):
             names = "\n".join(name for name, place in marks.items() if place == step)

@@ -67,6 +67,8 @@ class Page(PlainPage):
         self.board, self.notes, body = ScoreBoard(), Words(html=True), QWidget()
         self._table, self._figure, self._side = QWidget(), figure, side
         stack(self._table, self.board, (self.notes, 1), spacing=3)
+        self._holder = QWidget()  # keeps a figure that is not as tall as its place at the top
+        stack(self._holder, (figure, 1000)).addStretch(1)
         self._order, self._shares = order, shares
         self._places: Sequence[_Place] = ()
         self._grid = QGridLayout(body)
@@ -128,7 +130,7 @@ class Page(PlainPage):
         if places == self._places:
             return
         self._places = places
-        for part, place in zip((self._table, self._figure, self._side), places, strict=True):
+        for part, place in zip((self._table, self._holder, self._side), places, strict=True):
             self._grid.removeWidget(part)
             self._grid.addWidget(part, *place)
         for row in range(3):

@@ -1,10 +1,12 @@
 """Score tables and matrices as HTML. Orange's report escapes nothing, so this does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from html import escape
 
-from AnyQt.QtCore import QSize
-from AnyQt.QtWidgets import QWidget
+from AnyQt.QtCore import QEvent, QSize, Qt
+from AnyQt.QtGui import QPalette
+from AnyQt.QtWidgets import QApplication, QWidget
 from orangewidget.report.report import get_html_img
 
 from ..core import text
@@ -24,7 +26,7 @@ def _table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
 
     def line(cells: Iterable[str], tag: str) -> str:
         first, *others = cells
-        aligned = 'style="text-align: right; vertical-align: top"'
+        aligned = 'style="text-align: right; vertical-align: top; padding-left: 12px"'
         right = "".join(f"<{tag} {aligned}>{cell}</{tag}>" for cell in others)
         return f'<tr><th style="text-align: left">{first}</th>{right}</tr>'
 
@@ -42,10 +44,31 @@ def paragraphs_html(sentences: Iterable[str]) -> str:
 
 
 def picture_html(figure: QWidget) -> str:
-    """Also of a figure in a tab that was never opened."""
-    if figure.isHidden():
-        figure.resize(QSize(34, 22) * figure.fontMetrics().height())
-    return str(get_html_img(figure))
+    figure.setBackgroundRole(QPalette.Base)
+    figure.setAutoFillBackground(True)
+    with nullcontext() if figure.isVisible() else _on_its_own(figure):
+        return f"<p>{get_html_img(figure)}</p>"
+
+
+@contextmanager
+def _on_its_own(figure: QWidget) -> Iterator[None]:
+    """To draw a closed tab in place, Qt would squeeze it in beside the open one for good."""
+    layout, stand_in, hidden = figure.parentWidget().layout(), QWidget(), figure.isHidden()
+    stand_in.hide()
+    layout.replaceWidget(figure, stand_in)
+    figure.setParent(None)
+    figure.setAttribute(Qt.WA_DontShowOnScreen)
+    figure.resize(QSize(40, 24) * figure.fontMetrics().height())
+    figure.show()
+    QApplication.sendPostedEvents(None, QEvent.LayoutRequest)
+    try:
+        yield
+    finally:
+        figure.hide()
+        figure.setAttribute(Qt.WA_DontShowOnScreen, False)
+        layout.replaceWidget(stand_in, figure)
+        stand_in.setParent(None)
+        figure.setHidden(hidden)
 
 
 def scores_html(view: TableView) -> str:

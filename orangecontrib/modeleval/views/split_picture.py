@@ -76,7 +76,7 @@ class _Card(QWidget):
         stack(
             self, self.name, self.count, self.bars, self.summary, self.purpose, spacing=3
         ).addStretch()
-        self.setMinimumWidth(8 * self.fontMetrics().height())
+        self.setMinimumWidth(5 * self.fontMetrics().height())
 
     def show_part(self, part: Part, mark: int, total: int, tallest: float) -> None:
         shape, colour = _MARKS[mark]

@@ -77,7 +77,7 @@ class ThresholdPlot(DragFigure):
             fill = style.muted(self.palette(), 0.6 if sign > 0 else 0.3)
             bars = {"x0": places[:-1], "x1": places[1:], "height": heights, "pen": pg.mkPen(None)}
             self.rows.addItem(pg.BarGraphItem(brush=fill, **bars), ignoreBounds=True)
-            words = f"actually {text.shorten(name, 24)}"
+            words = f"actually {text.shorten(name, 12)}"
             self.rows.write(words, self.axis.high, 1.05 * sign, (1, 0.5 - 0.4 * sign), ink)
         self.rows.line([self.axis.low, self.axis.high], [0, 0], ink)
 

@@ -154,11 +154,7 @@ class OWThresholdTuner(HandoverWidget):
         tuning = self.evaluation
         pictures = "".join(map(report.picture_html, (self.plot, self.benefit)))
         matrix = report.matrix_html(_matrix_title(tuning), self.matrix.cells)
-        return (
-            report.paragraphs_html([tuning.describe(), self.plot.caption.text()])
-            + pictures
-            + matrix
-        )
+        return report.paragraphs_html([tuning.describe()]) + pictures + matrix
 
     def _draw(self) -> None:
         tuning, axis = self.evaluation, ProbabilityAxis()
