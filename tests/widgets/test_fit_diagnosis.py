@@ -134,7 +134,7 @@ def test_the_diagnosis_names_what_is_wrong(driver, data, learner, mode, said):
         (owknn.OWKNNLearner, {}, "n_neighbors", False),
         (owrandomforest.OWRandomForest, {}, "max_depth", True),
         (owgradientboosting.OWGradientBoosting, {}, "n_estimators", True),
-        (owadaboost.OWAdaBoost, {}, "n_estimators", True),
+        (owadaboost.OWAdaBoost, {}, "base max_depth", True),
         (owsvm.OWSVM, {}, "C", True),
         (owneuralnetwork.OWNNLearner, {}, "alpha", False),
         (owlogisticregression.OWLogisticRegression, {}, "C", True),
@@ -156,7 +156,7 @@ def test_each_of_oranges_learners_gets_a_parameter_that_it_obeys(
     simple, complex_ = (
         experiment.tasks[n]().scores(experiment.outcomes, metric)[0] for n in (0, -1)
     )
-    assert simple > complex_ or (kind is owadaboost.OWAdaBoost and simple == 0)
+    assert simple > complex_
 
 
 def test_the_learner_goes_out_with_the_chosen_value_and_the_input_is_unchanged(driver):
@@ -258,3 +258,40 @@ def test_other_processes_give_the_same_fits(monkeypatch):
     assert found.pop(len(tasks)) != os.getpid()
     for place, task in enumerate(tasks):
         assert (found[place].validation.probabilities == task().validation.probabilities).all()
+
+
+def test_a_parameter_with_no_effect_gets_no_verdict_and_stays_as_it_was(driver):
+    widget = diagnosis(driver, Table("iris"), modelling.SVMLearner(), parameter="degree")
+    assert widget.diagnosis.text().startswith("degree changes nothing")
+    assert driver.output(widget, "learner").params["degree"] == 3
+
+
+def test_a_value_that_fails_in_most_folds_cannot_be_the_best(driver):
+    class Lucky(regression.RidgeRegressionLearner):
+        def fit(self, X, Y, W=None):
+            if self.params["alpha"] < 5 and len(X) != 404:  # only the first fold has 404 rows
+                raise ValueError
+            return super().fit(X, Y, W)
+
+    widget = diagnosis(driver, Table("housing"), Lucky(alpha=10))
+    assert widget.evaluation.curve.values[widget.evaluation.curve.good[1]] >= 10
+
+
+def test_fits_that_do_not_converge_are_counted(driver):
+    widget = diagnosis(driver, Table("housing"), modelling.SVMLearner(max_iter=5))
+    assert widget.page.verdicts.text().startswith("35 fits stopped")
+
+
+def test_a_model_no_better_than_the_baseline_is_no_good_fit(driver):
+    widget = diagnosis(driver, one_feature(200, truth=np.zeros_like), modelling.KNNLearner())
+    assert widget.diagnosis.text().startswith("Nothing here is clearly better than the baseline")
+
+
+def test_a_second_click_undoes_a_choice(driver):
+    widget = diagnosis(driver, Table("iris"), modelling.KNNLearner())
+    advised = driver.output(widget, "learner").name
+    widget.steps.stepped.emit(0)
+    assert driver.output(widget, "learner").name == "knn (n_neighbors = 100)" != advised
+    assert "which you chose" in widget.notes.text()
+    widget.steps.stepped.emit(0)
+    assert driver.output(widget, "learner").name == advised

@@ -87,7 +87,7 @@ def test_the_seed_decides_the_split(driver):
 def test_the_fold_column_cross_validates_the_training_part_alone(driver):
     widget = split(driver, Table("iris"), validation=0, shown_fold=2)
     data = driver.output(widget, "annotated_data")
-    results = CrossValidationFeature(feature=data.domain.metas[1])(data, [NaiveBayesLearner()])
+    results = CrossValidationFeature(feature=data.domain.metas[0])(data, [NaiveBayesLearner()])
     assert set(data.ids[results.row_indices]) == set(driver.output(widget, "training").ids)
     assert driver.output(widget, "validation") is None
     assert ((widget.picture.grid.marks == 1) == (data.get_column("Fold") == 1)).all()
@@ -152,3 +152,9 @@ def test_any_number_of_targets_and_missing_values_will_do(driver, targets):
     assert len(driver.output(widget, "training")) == 6
     widget.create_report_html()
     assert "Training: 6 rows" in widget.report_html
+
+
+def test_few_groups_promise_neither_balance_nor_every_fold(driver):
+    widget = split(driver, Table("heart_disease"), group_by="chest pain")
+    assert "as far as the groups allow" in widget.page.basis.text()
+    assert "only 2 folds" in widget.page.verdicts.text()

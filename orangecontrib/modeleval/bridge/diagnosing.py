@@ -77,6 +77,13 @@ class Diagnosed:
                 f"{text.shorten(failures[0], 200)}"
             )
             found.append(Verdict("Some fits failed.", words))
+        if stopped := self.experiment.unconverged:
+            brief = "Some fits stopped at the learner's limit of iterations."
+            words = (
+                f"{text.plural(stopped, 'fit')} stopped at the learner's limit of iterations, "
+                "which can bend the curve. Raise that limit."
+            )
+            found.append(Verdict(brief, words, is_advice=True))
         lost = [
             asked.parameter not in ("", curve.parameter) and curve.mode != "learning",
             asked.score not in ("", curve.metric.name) and curve.mode != "bias_variance",
@@ -96,7 +103,14 @@ class Diagnosed:
             return None
         if clicked and clicked[0] == steps.parameter and clicked[1] in steps.values:
             return steps.values.index(clicked[1])
-        return steps.current if self.curve.mode == "learning" else self.curve.good[0]
+        return self.curve.advised
+
+    def learner(self, step: int) -> Learner:
+        """Named so that Test and Score tells it from the original."""
+        learner = self.experiment.learner_at(step)
+        if self.curve.mode != "learning":
+            learner.name = f"{learner.name} ({self.curve.parameter} = {self.curve.labels[step]})"
+        return learner
 
     def notes(self, step: int | None) -> str:
         curve = self.curve
@@ -107,9 +121,14 @@ class Diagnosed:
                 "disagree. The rest is bias plus noise: real data cannot separate those two."
             )
         if step is not None and curve.mode != "learning":
+            why = "the simplest within one standard error of the best; click the plot for another"
+            if step != curve.advised:
+                why = "which you chose; click it again to undo that"
+            elif curve.is_flat:
+                why = "as it came"
             notes.append(
-                f"The Learner output has {curve.parameter} = {curve.labels[step]}; click the plot "
-                "for another. These scores chose it, so judge it on other rows."
+                f"The Learner output has {curve.parameter} = {curve.labels[step]}, {why}. "
+                "A value that is chosen by these scores must be judged on other rows."
             )
         return " ".join(notes)
 

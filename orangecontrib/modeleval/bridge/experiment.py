@@ -48,7 +48,18 @@ class Task:
             Predicted(rows[p], values[p], None if probabilities is None else probabilities[p])
             for p in parts
         )
-        return Fit(training, validation, line and (line[0] if line[1] is None else line[1]))
+        return Fit(
+            training,
+            validation,
+            line and (line[0] if line[1] is None else line[1]),
+            _converged(model),
+        )
+
+
+def _converged(model: Model) -> bool:
+    estimator = getattr(model, "skl_model", None)
+    limit, used = (getattr(estimator, name, None) for name in ("max_iter", "n_iter_"))
+    return limit is None or used is None or not 0 < limit <= np.max(used)
 
 
 def _predict(model: Model, data: Table) -> tuple[np.ndarray, Floats | None]:
@@ -78,6 +89,10 @@ class Experiment:
     @property
     def failures(self) -> list[str]:
         return [fit for fit in list(self.fits.values()) if isinstance(fit, str)]
+
+    @property
+    def unconverged(self) -> int:
+        return sum(isinstance(fit, Fit) and not fit.converged for fit in list(self.fits.values()))
 
     def focus(self, positive_class: str) -> Focus | None:
         if not self.outcomes.classes:
@@ -198,7 +213,7 @@ def _labelled(data: Table) -> tuple[Table, Outcomes, list[str]]:
     if weights is not None:
         if not (np.isfinite(weights) & (weights > 0)).all():
             raise InputError("Some row weights are not above 0. Mend them, or remove those rows.")
-        remarks.append("Rows are weighted.")
+        remarks.append("Rows are weighted, which Test and Score ignores.")
     actual = np.asarray(data.get_column(target), dtype=float)
     if not target.is_discrete:
         return data, Outcomes(actual, weights, ()), remarks

@@ -34,13 +34,16 @@ _OTHER_LADDERS: dict[str, list[float]] = {
 }
 _SIMPLER_WHEN_HIGH = (
     "epsilon",
-    "tol",
     "reg_lambda",
     "reg_alpha",
     "min_impurity_decrease",
     "ccp_alpha",
 )
-_NOT_THE_MODEL = "random_state", "n_jobs", "verbose", "cache_size", "thread_count", "verbosity"
+_NOT_THE_MODEL = (
+    *("random_state", "n_jobs", "verbose", "cache_size", "thread_count", "verbosity"),
+    *("tol", "intercept_scaling", "power_t", "beta_1", "beta_2", "n_iter_no_change"),
+)
+_BASE_DEPTH = "base max_depth"
 
 
 @dataclass(frozen=True)
@@ -63,27 +66,32 @@ def own_copy(learner: Learner, domain: Domain) -> Learner:
 
 def numeric_parameters(learner: Learner) -> list[str]:
     """The one that says most about complexity comes first."""
-    params = getattr(learner, "params", {})
+    params = _parameters(learner)
     names = [
         name
         for name, value in params.items()
         if name not in _NOT_THE_MODEL
-        and (_is_number(value) or (value is None and name in ("max_depth", "max_leaf_nodes")))
+        and (
+            _is_number(value)
+            or (value is None and name in ("max_depth", "max_leaf_nodes", _BASE_DEPTH))
+        )
     ]
     if str(params.get("penalty", "")).casefold() == "none":
         names = [name for name in names if name not in ("C", "alpha")]
     # Boosting grows by its number of trees, and a forest by their depth.
-    first = ["n_estimators"] * ("learning_rate" in params) + list(_LADDERS)
+    # If those are of any depth, the first fits all rows and more trees change nothing.
+    first = [_BASE_DEPTH] * (params.get(_BASE_DEPTH, 0) is None)
+    first += ["n_estimators"] * ("learning_rate" in params) + list(_LADDERS)
     return sorted(names, key=lambda name: first.index(name) if name in first else len(first))
 
 
 def is_automatic(parameter: str) -> bool:
-    return parameter in _LADDERS
+    return parameter in (*_LADDERS, _BASE_DEPTH)
 
 
 def ladder(learner: Learner, parameter: str, fewest_rows: int) -> Ladder:
-    own = learner.params[parameter]
-    values = (_LADDERS | _OTHER_LADDERS).get(parameter)
+    own = _parameters(learner)[parameter]
+    values = (_LADDERS | _OTHER_LADDERS).get(parameter.removeprefix("base "))
     if values is None:
         values = [(own or 0.01) * factor for factor in (0.01, 0.1, 0.3, 1, 3, 10)]
         values = [
@@ -102,10 +110,21 @@ def ladder(learner: Learner, parameter: str, fewest_rows: int) -> Ladder:
 
 def with_value(learner: Learner, parameter: str, value: Any) -> Learner:
     changed = copy.deepcopy(learner)
+    if parameter == _BASE_DEPTH:
+        changed.params["estimator"].set_params(max_depth=value)
+        return changed
     changed.params[parameter] = value
     if parameter in vars(changed):  # Orange's own trees keep them twice
         setattr(changed, parameter, value)
     return changed
+
+
+def _parameters(learner: Learner) -> dict[str, Any]:
+    """With the depth of the trees that AdaBoost is made of."""
+    params = dict(getattr(learner, "params", {}))
+    if hasattr(params.get("estimator"), "max_depth"):
+        params[_BASE_DEPTH] = params["estimator"].max_depth
+    return params
 
 
 def _is_number(value: Any) -> bool:

@@ -54,7 +54,8 @@ def split_table(data: Table, plan: Plan) -> Split:
         basis.append(f"shuffled with seed {plan.seed}")
         if classes and plan.stratified and values is not None:
             strata = np.nan_to_num(values, nan=len(classes)).astype(np.intp)
-            basis.append("with the classes in proportion")
+            loose = plan.group_by in columns_of(data, ordered=False)
+            basis.append("with the classes in proportion" + " as far as the groups allow" * loose)
     if plan.group_by in columns_of(data, ordered=False):
         groups = _groups(data, data.domain[plan.group_by])
         basis.append(f"each {text.quoted(plan.group_by)} kept together")
@@ -63,7 +64,7 @@ def split_table(data: Table, plan: Plan) -> Split:
     )
     copies = count_copies(fingerprints(data.X, data.Y), parts) if data.domain.attributes else 0
     order = None if times is None else np.argsort(times, kind="stable")
-    return Split(parts, folds, values, classes, f"{', '.join(basis)}.", copies, order)
+    return Split(parts, folds, values, classes, f"{', '.join(basis)}.", copies, plan.folds, order)
 
 
 def _groups(data: Table, column: Variable) -> Ints:
@@ -83,7 +84,7 @@ def part_table(data: Table, split: Split, part: int) -> LazyValue[Table] | None:
 
 
 def annotated_table(data: Table, split: Split) -> LazyValue[Table]:
-    """The fold is a meta, since that is where Test and Score looks for one."""
+    """The fold is the first new meta, since Test and Score takes the first that it finds."""
 
     def make() -> Table:
         folds = [str(number + 1) for number in range(split.fold_count)]
@@ -92,7 +93,7 @@ def annotated_table(data: Table, split: Split) -> LazyValue[Table]:
             ("Fold", folds, np.where(split.folds < 0, np.nan, split.folds)),
         )
         table = data
-        for name, values, column in columns:
+        for name, values, column in reversed(columns):
             variable = DiscreteVariable(get_unique_names(data.domain, name), values)
             table = table.add_column(variable, column, to_metas=True)
         return table

@@ -41,7 +41,23 @@ class FitCurve:
 
     @cached_property
     def _merits(self) -> Floats:
-        return np.vectorize(self.metric.merit, otypes=[float])(self.validation.mean)
+        """A step that lacks some folds does not compete: its mean is of other rows."""
+        merits, counts = (
+            np.vectorize(self.metric.merit, otypes=[float])(self.validation.mean),
+            self.validation.counts,
+        )
+        return np.where(counts == counts.max(), merits, np.nan)
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether the parameter makes no difference at all."""
+        return all(
+            np.allclose(s.mean, s.mean[0], 1e-9, 0) for s in (self.training, self.validation)
+        )
+
+    @property
+    def advised(self) -> int:
+        return self.current if self.mode == "learning" or self.is_flat else self.good[0]
 
     @property
     def is_empty(self) -> bool:
@@ -79,13 +95,14 @@ class FitCurve:
     def diagnose(self) -> str:
         if self.is_empty:
             return f"{self.metric.name} is undefined in every fold. Choose another score."
-        words = self._diagnose_data() if self.mode == "learning" else self._diagnose_complexity()
         slack = np.nan_to_num(self.validation.error[self.best])
         if self._merits[self.best] - slack <= self.metric.merit(self.baseline):
-            words += (
-                f" Nothing here is clearly better than the baseline's {text.number(self.baseline)}."
+            return (
+                f"Nothing here is clearly better than the baseline: the best validation "
+                f"{self.metric.name} is {self._figure(self.best)}, against its "
+                f"{text.number(self.baseline)}."
             )
-        return words
+        return self._diagnose_data() if self.mode == "learning" else self._diagnose_complexity()
 
     def _figure(self, step: int) -> str:
         mean, error = self.validation.mean[step], self.validation.error[step]
@@ -96,13 +113,16 @@ class FitCurve:
         setting, other = (f"{self.parameter} = {self.labels[step]}" for step in (now, best))
         if np.isnan(self._merits[now]):
             return (
-                f"The learner's own {setting} has no score. The best is {other}, with "
+                f"The learner's own {setting} lacks a score in some folds. The best is "
+                f"{other}, with "
                 f"{self._figure(best)}."
             )
         evidence = (
             f"at {setting}, {name} is {text.number(self.training.mean[now])} on training rows and "
             f"{self._figure(now)} on validation rows"
         )
+        if self.is_flat:
+            return f"{self.parameter} changes nothing here: {evidence}. Choose another parameter."
         if (region := self.region(now)) != GOOD:
             way = "more complex" if region == UNDERFIT else "simpler"
             within = self._merits[now] >= self._merits[best] - self.validation.error[best]
@@ -117,7 +137,8 @@ class FitCurve:
         ):
             return (
                 f"A good fit, but more complex than it needs to be: {evidence}. With "
-                f"{self.labels[simplest]} it does as well, within the folds' noise."
+                f"{self.parameter} = {self.labels[simplest]} it does as well, within the "
+                "folds' noise."
             )
         return f"A good fit: {evidence}. No other value is better by more than the folds' noise."
 
@@ -137,7 +158,8 @@ class FitCurve:
                 f"Training is still ahead, at {training}, so try a simpler model too."
             )
         return (
-            f"More data is unlikely to help: {evidence}, and training is no better, at {training}. "
+            f"More data is unlikely to help: {evidence}, and training is not clearly better, at "
+            f"{training}. "
             "Try better features or a more flexible model."
         )
 

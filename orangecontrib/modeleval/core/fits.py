@@ -125,6 +125,7 @@ class Fit:
     training: Predicted
     validation: Predicted
     line: Floats | None = None
+    converged: bool = True
     known: dict[tuple[str, int | None], tuple[float, float]] = field(default_factory=dict)
 
     def scores(self, outcomes: Outcomes, metric: Metric) -> tuple[float, float]:

@@ -16,7 +16,7 @@ PURPOSES = (
     "Score the final model on these, once. Choosing by them would flatter it.",
 )
 _BARS = 20
-_MOST_NAMED = 4
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,7 @@ class Split:
     classes: tuple[str, ...]
     basis: str
     copies: int  # rows that are identical to one in an earlier part
+    folds_wanted: int
     order: Ints | None = None  # of the rows in time, if they are split so
 
     @property
@@ -67,7 +68,7 @@ class Split:
         if len(known) and self.classes:
             shares = np.bincount(known.astype(int), minlength=len(self.classes)) / len(known)
             named = zip(self.classes[:_MOST_NAMED], shares, strict=False)
-            summary = ", ".join(f"{text.shorten(c, 18)} {text.percent(s)}" for c, s in named)
+            summary = ", ".join(f"{text.shorten(c, 18)}: {text.percent(s)}" for c, s in named)
             summary += ", …" * (len(self.classes) > _MOST_NAMED)
         elif len(known) and self.target is not None:
             finite = self.target[np.isfinite(self.target)]
@@ -87,10 +88,13 @@ class Split:
             if len(lacking := np.flatnonzero(counts.any(axis=1) & ~counts.all(axis=1))):
                 names = text.listed(text.quoted(self.classes[place]) for place in lacking)
                 yield Verdict(
-                    "A class is too small or too clustered to be in every part.",
+                    "A class has too few rows, or groups, to be in every part.",
                     f"Not every part has rows of {names}, so no score can tell how well that "
                     "is predicted.",
                 )
+        if self.fold_count < self.folds_wanted:
+            words = f"The training part can fill only {text.plural(self.fold_count, 'fold')}."
+            yield Verdict(words, words, is_advice=True)
         if self.copies:
             yield Verdict(
                 "Some rows are identical to rows in another part.",

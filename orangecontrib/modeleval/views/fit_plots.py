@@ -81,7 +81,7 @@ class StepFigure(Figure):
             rest = Series(curve.validation.by_fold - curve.variance.by_fold)
             lines = {
                 "Validation error": self._series(curve.validation, style.WRONG, "s", "■"),
-                "Bias plus noise": self._series(rest, style.RIGHT, "d", "◆"),
+                "Bias plus noise": self._series(rest, QColor("#2fa37c"), "d", "◆"),
                 "Variance": self._series(curve.variance, _PURPLE, "t1", "▲"),
             }
             drawn = [np.zeros(size), total + np.nan_to_num(curve.validation.sd)]
@@ -104,7 +104,7 @@ class StepFigure(Figure):
         if self._chosen is not None and not curve.is_empty:
             ends = [low - 0.12 * room, high + 0.04 * room]
             plot.line([self._chosen] * 2, ends, palette.color(QPalette.Text), 1.5)
-            if curve.mode != "learning":
+            if curve.mode != "learning" and not curve.is_flat:
                 self._draw_regions(curve, low - 0.12 * room, high + 0.12 * room)
 
     def _series(
@@ -135,7 +135,7 @@ class StepFigure(Figure):
         marks = {"best": curve.best, "simplest": first, "now": curve.current}
         for step in set(marks.values()):
             names = "\n".join(name for name, place in marks.items() if place == step)
-            plot.write(names, step, bottom, (0, 1), ink)
+            plot.write(names, step, bottom, (float(step == len(curve.values) - 1), 1), ink)
         best = curve.validation.mean[curve.best]
         plot.mark(
             [curve.best], [best], symbol="o", size=18, brush=None, pen=pg.mkPen(ink, width=1.5)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from AnyQt.QtCore import QRectF, QSize, Qt
-from AnyQt.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen
+from AnyQt.QtGui import QColor, QPainter, QPaintEvent, QPen
 from AnyQt.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from ..core import text
@@ -39,9 +39,7 @@ class _RowGrid(QWidget):
             row, column = divmod(place, across)
             box = QRectF((column + 0.18) * step, (row + 0.18) * step, 0.64 * step, 0.64 * step)
             shape, colour = _MARKS[mark]
-            painter.setPen(
-                QPen(self.palette().color(QPalette.Text), 1.5) if shape == "○" else Qt.NoPen
-            )
+            painter.setPen(QPen(colour, 1.5) if shape == "○" else Qt.NoPen)
             painter.setBrush(Qt.NoBrush if shape == "○" else colour)
             if shape == "▲":
                 painter.drawPolygon(

@@ -165,9 +165,7 @@ class OWFitDiagnosis(ComputingWidget):
 
     def _send_learner(self) -> None:
         step = self.evaluation.chosen_step(self.chosen)
-        self.Outputs.learner.send(
-            None if step is None else self.evaluation.experiment.learner_at(step)
-        )
+        self.Outputs.learner.send(None if step is None else self.evaluation.learner(step))
 
     def _set(self, setting: str, value: str) -> None:
         setattr(self, setting, value)
@@ -178,7 +176,8 @@ class OWFitDiagnosis(ComputingWidget):
 
     def _choose(self, step: int) -> None:
         steps = self.evaluation.experiment.steps
-        self.chosen = [steps.parameter, steps.values[step]]
+        clicked = [steps.parameter, steps.values[step]]
+        self.chosen = [] if clicked == self.chosen else clicked
         self._present()
         self._send_learner()
 
