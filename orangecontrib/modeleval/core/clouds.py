@@ -15,7 +15,7 @@ GRID = 120
 
 Kind: TypeAlias = Literal["number", "moment", "duration"]
 
-_FARTHEST = 1e150  # past this, Qt's drawing arithmetic overflows
+FARTHEST = 1e150  # past this, Qt's drawing arithmetic overflows
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Dimension:
         if not math.isfinite(low) or not math.isfinite(high):
             finite = self.values[np.isfinite(self.values)]
             low, high = (finite.min(), finite.max()) if len(finite) else (0, 0)
-        low, high = np.clip([low, high], -_FARTHEST, _FARTHEST).tolist()
+        low, high = np.clip([low, high], -FARTHEST, FARTHEST).tolist()
         margin = 0.0 if high - low > 1e-15 * abs(high) else abs(high) / 10 or 1.0
         return low - margin, high + margin
 
@@ -71,7 +71,7 @@ class Cloud:
         x_span, y_span = x.span, y.span
         if square:
             x_span = y_span = min(x_span[0], y_span[0]), max(x_span[1], y_span[1])
-        drawable = (np.abs(x.values) <= _FARTHEST) & (np.abs(y.values) <= _FARTHEST)
+        drawable = (np.abs(x.values) <= FARTHEST) & (np.abs(y.values) <= FARTHEST)
         missing = len(drawable) - int(np.count_nonzero(drawable))
 
         def layer(chosen: Mask | None) -> Layer:

@@ -39,14 +39,14 @@ class FitCurve:
     baseline: float
     variance: Series | None = None
 
+    def _merit(self, scores: Floats) -> Floats:
+        return np.vectorize(self.metric.merit, otypes=[float])(scores)
+
     @cached_property
     def _merits(self) -> Floats:
         """A step that lacks some folds does not compete: its mean is of other rows."""
-        merits, counts = (
-            np.vectorize(self.metric.merit, otypes=[float])(self.validation.mean),
-            self.validation.counts,
-        )
-        return np.where(counts == counts.max(), merits, np.nan)
+        counts = self.validation.counts
+        return np.where(counts == counts.max(), self._merit(self.validation.mean), np.nan)
 
     @property
     def is_flat(self) -> bool:
@@ -76,7 +76,7 @@ class FitCurve:
         errors, past = np.nan_to_num(self.validation.error), np.arange(len(self.values)) > self.best
         slack = errors[self.best] + 1e-12
         behind = self._merits[self.best] - self._merits
-        gaps = np.vectorize(self.metric.merit, otypes=[float])(self.training.mean) - self._merits
+        gaps = self._merit(self.training.mean) - self._merits
         grown = gaps - gaps[self.best]
         near = (behind <= slack) & ~(past & (grown > 3 * slack))
         near |= past & (behind <= slack + errors) & (grown <= slack)
@@ -88,8 +88,7 @@ class FitCurve:
 
     def _ahead(self, one: Floats, other: Floats) -> bool:
         """Whether one is better than the other, fold by fold, by over two standard errors."""
-        merit = np.vectorize(self.metric.merit, otypes=[float])
-        gains = Series(merit(one) - merit(other))
+        gains = Series(self._merit(one) - self._merit(other))
         return bool(gains.mean > 2 * gains.error + 1e-12)
 
     def diagnose(self) -> str:
@@ -114,8 +113,7 @@ class FitCurve:
         if np.isnan(self._merits[now]):
             return (
                 f"The learner's own {setting} lacks a score in some folds. The best is "
-                f"{other}, with "
-                f"{self._figure(best)}."
+                f"{other}, with {self._figure(best)}."
             )
         evidence = (
             f"at {setting}, {name} is {text.number(self.training.mean[now])} on training rows and "

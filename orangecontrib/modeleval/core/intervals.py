@@ -21,6 +21,10 @@ _TAIL = RESAMPLES // 40
 _MOST_STANDARD_ERRORS, _MOST_IF_BOUNDED = 5.0, 2.1
 
 
+def normal_interval(value: float, error: float) -> tuple[float, float]:
+    return value - Z * error, value + Z * error
+
+
 def wilson_interval(
     part: Numbers, whole: Numbers, part_variance: Numbers, whole_variance: Numbers
 ) -> tuple[Numbers, Numbers]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .basics import Floats, Mask
 from .formula import Term
-from .intervals import Z, moved
+from .intervals import Z, moved, normal_interval
 from .metric import Metric
 from .sweep import Sweep
 
@@ -33,7 +33,7 @@ class RankSpread:
 
     def interval(self, metric: Metric, value: float) -> tuple[float, float]:
         if metric.name == AUC.name:
-            return value - Z * self.errors[0], value + Z * self.errors[0]
+            return normal_interval(value, self.errors[0])
         return moved(value, -Z * self.errors[1], 0, 1), moved(value, Z * self.errors[1], 0, 1)
 
 

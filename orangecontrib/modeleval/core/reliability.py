@@ -11,7 +11,7 @@ from .basics import Floats
 from .bins import BINS, Bins, equal_widths
 from .cox import CLIP, Cox
 from .formula import Term
-from .intervals import Z, redraw_counts
+from .intervals import Z, normal_interval, redraw_counts
 from .metric import OWN_INTERVALS, Estimates, Metric, estimate_all
 from .sweep import Sweep
 
@@ -94,10 +94,6 @@ ECE = Metric(
 )
 
 
-def _normal(value: float, error: float) -> tuple[float, float]:
-    return value - Z * error, value + Z * error
-
-
 def _clipping(cox: Cox) -> str:
     rows = text.plural(cox.clipped, "probability was", "probabilities were")
     return f"{rows} clipped at {CLIP:.0e} from 0 or 1" if cox.clipped else ""
@@ -113,7 +109,7 @@ SLOPE = Metric(
     better="nearer one",
     bounds=(-math.inf, math.inf),
     explain=lambda s: s.cox.problem or _clipping(s.cox),
-    interval=lambda s: _normal(*s.cox.slope),
+    interval=lambda s: normal_interval(*s.cox.slope),
 )
 INTERCEPT = Metric(
     name="Calibration intercept",
@@ -125,7 +121,7 @@ INTERCEPT = Metric(
     better="nearer zero",
     bounds=(-math.inf, math.inf),
     explain=lambda s: s.cox.problem if math.isnan(s.cox.intercept[0]) else _clipping(s.cox),
-    interval=lambda s: _normal(*s.cox.intercept),
+    interval=lambda s: normal_interval(*s.cox.intercept),
 )
 SPLIT_METRICS, GAP_METRICS = (MISCALIBRATION, DISCRIMINATION, UNCERTAINTY), (ECE, SLOPE, INTERCEPT)
 

@@ -31,8 +31,7 @@ class Working:
         if estimate.sums is not None:
             if not isinstance(formula, Term):
                 steps.append(formula.written(estimate.sums))
-            named = dict.fromkeys(t for t, _ in formula.terms() if isinstance(t.value, Formula))
-            where = [_worked_out(term, estimate) for term in named]
+            where = [_worked_out(term, estimate) for term in _named_parts(formula)]
         steps.append([wording.value(metric, estimate.value) if estimate.defined else "undefined"])
         title = ", ".join(filter(None, (text.shorten(row.model), row.subset_label)))
         if steps[0] == steps[1]:
@@ -92,10 +91,14 @@ def _facts(wording: Wording, metric: Metric) -> tuple[tuple[str, str], ...]:
     )
 
 
+def _named_parts(formula: Formula) -> list[Term]:
+    """The terms that have a formula of their own, each once."""
+    return list(dict.fromkeys(t for t, _ in formula.terms() if isinstance(t.value, Formula)))
+
+
 def definition(sheet: ScoreSheet, metric: Metric) -> tuple[str, str]:
     """A metric's formula on one line, and all else that is true of it whatever the result."""
-    named = dict.fromkeys(t for t, _ in metric.formula.terms() if isinstance(t.value, Formula))
-    where = "".join(f", {term.symbol} = {term.value}" for term in named)
+    where = "".join(f", {term.symbol} = {term.value}" for term in _named_parts(metric.formula))
     facts = " ".join(f"{label}: {words}" for label, words in _facts(sheet.wording, metric))
     return f"{metric.formula}{where}", f"{metric.meaning} {facts}"
 

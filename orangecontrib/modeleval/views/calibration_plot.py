@@ -13,12 +13,12 @@ from ..core.calibration import ORIGINAL
 from ..core.diagram import Diagram, Layer
 from . import style
 from .labels import Words, stack
-from .plots import PROBABILITY_TICKS, Figure, Plot
+from .plots import PROBABILITY_TICKS, ClickPlot, Figure
 
 _REACH = 9  # pixels from another layer's point within which the mouse points at that
 
 
-class _BinPlot(Plot):
+class _BinPlot(ClickPlot):
     """Tells where the mouse is, as x, y and a pixel's size in both; and of clicks."""
 
     pointed = Signal(object)
@@ -35,11 +35,6 @@ class _BinPlot(Plot):
         if event.button() == Qt.LeftButton:
             adds = bool(event.modifiers() & (Qt.ShiftModifier | Qt.ControlModifier))
             self.clicked.emit(self.value_at(event.pos())[0], adds)
-
-    mouseDoubleClickEvent = mousePressEvent
-
-    def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
-        """pyqtgraph expects to have seen the press."""
 
 
 class CalibrationPlot(QWidget):

@@ -9,25 +9,20 @@ from AnyQt.QtGui import QColor, QKeyEvent, QMouseEvent, QPalette
 
 from ..core import text
 from ..core.basics import Floats
-from ..core.clouds import MOST_POINTS
+from ..core.clouds import FARTHEST, MOST_POINTS
 from ..core.diagnosis import GOOD, OVERFIT, UNDERFIT, FitCurve
 from ..core.fits import Series
 from . import style
-from .plots import Figure, Plot
+from .plots import ClickPlot, Figure, Plot
 
 _PURPLE = QColor("#9a6fd0")
 
 
-class _StepPlot(Plot):
+class _StepPlot(ClickPlot):
     stepped = Signal(int)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.stepped.emit(round(self.value_at(event.pos())[0]))
-
-    mouseDoubleClickEvent = mousePressEvent
-
-    def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
-        """pyqtgraph expects to have seen the press."""
 
 
 class StepFigure(Figure):
@@ -90,7 +85,7 @@ class StepFigure(Figure):
         )
         self.legend.show_lines(lines, palette.color(QPalette.Text))
         known = np.append(drawn, curve.baseline)
-        known = known[np.abs(known) < 1e150]
+        known = known[np.abs(known) < FARTHEST]
         low, high = (known.min(), known.max()) if len(known) else (0, 1)
         room = (high - low) or abs(high) or 1
         plot.setRange(
@@ -110,7 +105,7 @@ class StepFigure(Figure):
     def _series(
         self, series: Series, colour: QColor, symbol: str, character: str
     ) -> pg.PlotCurveItem:
-        steps = np.flatnonzero(np.abs(series.mean) < 1e150)
+        steps = np.flatnonzero(np.abs(series.mean) < FARTHEST)
         mean, sd, shade = series.mean[steps], np.nan_to_num(series.sd[steps]), QColor(colour)
         shade.setAlphaF(0.15)
         if len(steps) > 1:

@@ -8,6 +8,7 @@ from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtGui import QPalette
 
 from ..core import text
+from ..core.clouds import FARTHEST
 from ..core.metric import Metric
 from ..core.sheet import ScoreRow, ScoreSheet
 from . import style
@@ -43,7 +44,7 @@ class IntervalPlot(Figure):
         sheet, rows, metric = self._shown
         estimates = [row.estimates[metric.name] for row in rows]
         drawn = np.concatenate([(e.value, e.low, e.high, *e.folds) for e in estimates])
-        drawn = drawn[np.abs(drawn) < 1e150]
+        drawn = drawn[np.abs(drawn) < FARTHEST]
         low, high = (drawn.min(), drawn.max()) if len(drawn) else (0, 1)
         margin = 0.04 * (high - low) or 0.1 * abs(high) or 0.1
         plot.setRange(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
-from AnyQt.QtGui import QColor, QPainter, QPen, QTransform
+from AnyQt.QtGui import QColor, QMouseEvent, QPainter, QPen, QTransform
 from AnyQt.QtWidgets import QWIDGETSIZE_MAX, QBoxLayout, QSizePolicy, QWidget
 from Orange.widgets.visualize.utils.plotutils import PlotWidget
 
@@ -138,6 +138,16 @@ class Plot(PlotWidget):
         item.setFont(style.scaled(self.font(), 0.9))
         item.setPos(x, y)
         self.addItem(item, ignoreBounds=True)
+
+
+class ClickPlot(Plot):
+    """For a plot that handles presses itself. A double click is one more press."""
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
+        """pyqtgraph expects to have seen the press."""
 
 
 class Figure(QWidget):

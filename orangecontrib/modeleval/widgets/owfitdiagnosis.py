@@ -1,5 +1,6 @@
 """Fit Diagnosis: whether a model is too simple or too complex, and whether more data would help."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from ..bridge.experiment import Experiment
 from ..bridge.tables import orange_table
 from ..core.diagnosis import MODES
 from ..core.fits import scores_for
+from ..core.metric import Metric
 from ..views import report
 from ..views.controls import NameCombo
 from ..views.fit_plots import FittedFigure, StepFigure
@@ -138,19 +140,15 @@ class OWFitDiagnosis(ComputingWidget):
     def _offer_choices(self) -> None:
         found, combos = self.evaluation, self.combos
         combos["mode"].offer([(label, name) for name, label in MODES.items()], self.mode)
-        names = [] if self.mode == "learning" else parameters_of(self.learner, self.data)
+        names = [] if self.mode == "learning" else self._parameters()
         combos["parameter"].offer(
             [("(automatic)", ""), *((name, name) for name in names)] if names else [],
             self.parameter,
         )
         classes = found.experiment.outcomes.classes if found else ()
-        metrics = (
-            []
-            if not found
-            else [found.curve.metric]
-            if found.curve.variance
-            else scores_for(classes)
-        )
+        metrics: Sequence[Metric] = ()
+        if found:
+            metrics = [found.curve.metric] if found.curve.variance else scores_for(classes)
         combos["score"].offer(
             [(metric.name, metric.name) for metric in metrics], found and found.curve.metric.name
         )
@@ -162,6 +160,11 @@ class OWFitDiagnosis(ComputingWidget):
         unfinished = found is not None and not found.is_complete
         self.stop_button.setText("Go on" if unfinished and self.task is None else "Stop")
         self.stop_button.setEnabled(unfinished or self.task is not None)
+
+    def _parameters(self) -> list[str]:
+        """Finding them copies the learner, which a running experiment has done already."""
+        begun = self._experiment
+        return begun.parameters if begun else parameters_of(self.learner, self.data)
 
     def _send_learner(self) -> None:
         step = self.evaluation.chosen_step(self.chosen)
