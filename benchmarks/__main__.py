@@ -10,7 +10,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument(
-    "--only", choices=["widgets", "core", "coverage", "crossfit", "calibration", "fits"]
+    "--only",
+    choices=["widgets", "core", "coverage", "crossfit", "calibration", "differences", "fits"],
 )
 parser.add_argument("--rows", type=int, nargs="+", default=[2201, 100_000, 1_000_000])
 parser.add_argument("--trials", type=int, default=2000, help="of each simulation")
@@ -18,7 +19,7 @@ parser.add_argument("--case", default="", help="only the coverage cases with thi
 parser.add_argument("--seed", type=int, default=0, help="of the simulated predictions")
 args = parser.parse_args()
 
-from . import calibration, core, coverage, crossfit, fits, widgets  # noqa: E402  (Qt reads the environment when it is imported)
+from . import calibration, core, coverage, crossfit, differences, fits, widgets  # noqa: E402  (Qt reads the environment when it is imported)
 
 warnings.simplefilter("ignore")
 libraries = ", ".join(
@@ -32,6 +33,10 @@ if args.only in (None, "fits"):
     fits.run(args.seed)
 if args.only == "coverage":
     coverage.run(args.trials, args.seed, args.case)
-for name, module in ("crossfit", crossfit), ("calibration", calibration):
+for name, module in (
+    ("crossfit", crossfit),
+    ("calibration", calibration),
+    ("differences", differences),
+):
     if args.only == name:
         module.run(args.trials, args.seed)

@@ -50,7 +50,7 @@ class Driver(WidgetTest):
 
     __test__ = False
 
-    def open(self, kind, results=None, **settings):
+    def open(self, kind, results=None, /, **settings):
         widget = self.create_widget(kind, stored_settings=settings)
         widget.show()
         widget.resize(widget.sizeHint())
@@ -58,7 +58,7 @@ class Driver(WidgetTest):
         return widget
 
     def feed(self, widget, results):
-        self.send_signal(widget.Inputs.results, results, widget=widget)
+        self.send_signal(widget.get_signals("inputs")[0].name, results, widget=widget)
         self.settle(widget)
 
     def settle(self, widget):

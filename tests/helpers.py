@@ -15,6 +15,7 @@ from orangecontrib.modeleval.bridge.reading import Needs, read_results
 from orangecontrib.modeleval.core.calibration import evaluate_calibration
 from orangecontrib.modeleval.core.confusion import evaluate_confusion
 from orangecontrib.modeleval.core.focus import Focus
+from orangecontrib.modeleval.core.overview import Overview
 from orangecontrib.modeleval.core.ranking import evaluate_ranking, refocused
 from orangecontrib.modeleval.core.regression import evaluate_regression
 from orangecontrib.modeleval.core.rules import Rule
@@ -90,6 +91,10 @@ def calibration_of(results, positive="", **options):
 def ranking_of(results, positive=""):
     focus = Focus.of(read_results(results, Needs.PROBABILITIES), "", positive)
     return refocused(evaluate_ranking(focus), focus)
+
+
+def overview_of(results, positive="", **options):
+    return Overview.of(Focus.of(read_results(results, Needs.ANY), "", positive), **options)
 
 
 def tuning_of(results, positive="", **rule):

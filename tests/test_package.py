@@ -39,6 +39,7 @@ def widgets(driver):
 def test_the_category_has_the_widgets_with_distinct_icons(widgets, installed):
     names = ["Regression Metrics", "Confusion Scores", "Threshold Tuner", "Calibration Diagram"]
     names += ["ROC and PR Curves", "Three-Way Split", "Fit Diagnosis"]
+    names += ["Compare Models", "Evaluation Report", "Import Predictions"]
     assert [widget.name for widget in widgets] == names
     category = runner.registry().category("Model Evaluation")
     icons = [installed / "widgets" / entry.icon for entry in (category, *widgets)]
@@ -48,7 +49,13 @@ def test_the_category_has_the_widgets_with_distinct_icons(widgets, installed):
 
 def test_the_wheel_shares_its_namespace_and_has_the_workflows(installed):
     assert [path.name for path in installed.parent.iterdir()] == ["modeleval"]
-    assert sorted(path.stem for path in installed.glob("workflows/*.ows")) == ["housing", "titanic"]
+    source = ROOT / "orangecontrib" / "modeleval"
+    for pattern in "workflows/*.ows", "workflows/data/*":
+        assert (
+            {p.name for p in installed.glob(pattern)}
+            == {p.name for p in source.glob(pattern)}
+            != set()
+        )
 
 
 def test_f1_finds_each_widgets_page_offline(driver, widgets, installed):

@@ -81,7 +81,7 @@ def test_a_tuned_threshold_flows_downstream_and_is_saved_as_literals(driver):
     root = ElementTree.fromstring(saved.getvalue())
     ours = {n.get("id") for n in root.iter("node") if "modeleval" in n.get("qualified_name")}
     formats = [p.get("format") for p in root.iter("properties") if p.get("node_id") in ours]
-    assert formats == ["literal"] * 4
+    assert formats == ["literal"] * 6
 
 
 @pytest.mark.parametrize("path", [TITANIC, HOUSING])
@@ -106,7 +106,9 @@ def test_the_command_prints_scores_and_saves_pictures(tmp_path):
     pictures = sorted((tmp_path / "pictures").iterdir())
     assert [p.stem for p in pictures] == [
         "calibration-diagram",
+        "compare-models",
         "confusion-scores",
+        "evaluation-report",
         "roc-and-pr-curves",
         "threshold-tuner",
     ]

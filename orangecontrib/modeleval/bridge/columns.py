@@ -10,8 +10,8 @@ from ..core.basics import Mask
 
 Column = tuple[np.ndarray, Mask | None]
 
-_ROUNDING = 1e-6
-_SUM_TOLERANCE = 0.05  # probabilities that were saved with two decimals still pass
+ROUNDING = 1e-6
+SUM_TOLERANCE = 0.05  # probabilities that were saved with two decimals still pass
 
 
 class Unusable(Exception):
@@ -50,9 +50,9 @@ def read_probabilities(values: np.ndarray) -> Column:
     missing = _some(np.isnan(totals)) if np.isnan(totals.min()) else None
     present, totals = (values, totals) if missing is None else (values[~missing], totals[~missing])
     low, high = present.min(), present.max()
-    if low < -_ROUNDING or high > 1 + _ROUNDING:
+    if low < -ROUNDING or high > 1 + ROUNDING:
         raise Unusable("are not between 0 and 1")
-    if max(1 - totals.min(), totals.max() - 1) > _SUM_TOLERANCE:
+    if max(1 - totals.min(), totals.max() - 1) > SUM_TOLERANCE:
         raise Unusable("do not add up to 1")
     return (values.clip(0, 1) if low < 0 or high > 1 else values), missing
 

@@ -93,7 +93,7 @@ class Diagnosed:
             words = (
                 "A saved parameter, score or class is not available here, so the default is shown."
             )
-            found.append(Verdict(words, words, is_advice=True))
+            found.append(Verdict.plain(words, is_advice=True))
         return found
 
     def chosen_step(self, clicked: Sequence[Any]) -> int | None:
@@ -191,5 +191,5 @@ def diagnose(
                     share(so_far())
                     shown = time.monotonic()
     if len(failures := experiment.failures) == len(tasks):
-        raise InputError(f"Every fit failed. {text.shorten(failures[0], 200).replace('<', '‹')}")
+        raise InputError(f"Every fit failed. {text.shorten(failures[0], 200)}")
     return so_far()

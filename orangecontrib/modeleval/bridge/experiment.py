@@ -11,8 +11,9 @@ from sklearn.model_selection import KFold, StratifiedKFold
 from ..core import text
 from ..core.basics import SEED, Floats, InputError, Ints
 from ..core.diagnosis import MODES, FitCurve
-from ..core.fits import Fit, Outcomes, Predicted, Series, check_size, scores_for
+from ..core.fits import Fit, Series, check_size, scores_for
 from ..core.focus import Focus
+from ..core.outcomes import Outcomes, Predicted
 from ..core.splitting import Rows
 from .inner import inner_predictions
 from .parameters import Ladder, is_automatic, ladder, numeric_parameters, own_copy, with_value

@@ -196,13 +196,13 @@ class Links:
                 else "They do not have the classes that are needed."
             )
             words = f"The test results cannot be used. {reason}"
-            yield Verdict(words, words)
+            yield Verdict.plain(words)
         if test is None:
             return
         yield from test.verdicts(focus.model.name)
         if test.predictions.changes.seen_in_training:
             words = "A model was trained on test rows, so the test flatters it."
-            yield Verdict(words, words)
+            yield Verdict.plain(words)
         if self._overlap:
             rows = text.plural(self._overlap, "test row is", "test rows are")
             yield Verdict(

@@ -1,6 +1,6 @@
 """The one way from Orange's `Results` to the core's `Predictions`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from enum import Enum
 from functools import partial, reduce
@@ -20,6 +20,8 @@ from .columns import Column, Unusable, read_labels, read_numbers, read_probabili
 
 #: The attribute under which results that we send carry their `Changes`.
 CHANGES = "modeleval_changes"
+#: The usable models, the others, and the rows that each usable one lacks.
+_Read = tuple[list[Model], list[UnusableModel], list[Mask | None]]
 
 
 class Needs(Enum):
@@ -28,6 +30,7 @@ class Needs(Enum):
     NUMBERS = "numbers"
     LABELS = "labels"
     PROBABILITIES = "probabilities"
+    ANY = "any"  # numbers, or else labels with any probabilities beside them
 
 
 def read_results(
@@ -38,7 +41,9 @@ def read_results(
     A model that failed, or has nothing usable, is set aside with its reason. A row that lacks its
     actual value or any other model's prediction is left out for all, so the models stay comparable.
     """
-    target = _target(results)
+    target, wants_all = _target(results), needs is Needs.ANY
+    if wants_all:
+        needs = Needs.LABELS if _are_classes(results, target) else Needs.NUMBERS
     actual, predicted = _arrays(results, target, needs)
     classes = () if needs is Needs.NUMBERS else _classes(results, target)
     check_limits(len(actual), len(predicted), len(classes))
@@ -54,19 +59,30 @@ def read_results(
         raise InputError(f"The actual values {problem}. Check the data's target.") from None
     read_model = read_probabilities if needs is Needs.PROBABILITIES else read_values
     models, unusable, gaps = _models(results, predicted, needs, read_model, progress)
+    if not models:
+        reasons = "; ".join(dict.fromkeys(model.reason for model in unusable))
+        raise InputError(f"No model can be evaluated: {reasons}.")
+    chances: _Read = [], [], []
+    if (
+        wants_all
+        and len(classes) > 1
+        and np.shape(results.probabilities) == (*predicted.shape, len(classes))
+    ):
+        chances = _probabilities_of(results, unusable, progress)
 
     rows = sampling.data_rows(results)
     weights = sampling.data_weights(results, rows)
     changes = _changes(results)
     use_weights = use_weights and not changes.weights_ignored
     used_weights = _checked(weights) if use_weights else None
-    keep, remarks = _complete_rows(
+    keep, remarks = complete_rows(
         {
             "no actual value": [no_actual],
-            "no prediction": gaps,
+            "no prediction": gaps + chances[2],
             "weight 0": [None if used_weights is None else used_weights == 0],
         }
     )
+    remarks += [changes.imported] * bool(changes.imported)
     if weights is not None:
         remarks.append(
             "Rows are weighted, which Test and Score ignores."
@@ -83,7 +99,9 @@ def read_results(
             f"Recalibrated ({', then '.join(changes.recalibrations)}), {changes.recalibrated_on}."
         )
 
-    seen = changes.seen_in_training or sampling.tested_on_training_rows(results, len(predicted))
+    seen = changes.seen_in_training
+    if seen is None:
+        seen = sampling.tested_on_training_rows(results, len(predicted))
     if seen:
         remarks.append("A model was trained on rows that it is tested on, which flatters it.")
 
@@ -97,9 +115,13 @@ def read_results(
             f"{text.exact(share)}."
         )
     sample = Sample(view(rows), used_weights, view(sampling.fold_numbers(results)))
-    return Predictions(
+
+    def viewed(found: list[Model]) -> tuple[Model, ...]:
+        return tuple(Model(m.name, m.position, view(m.values)) for m in found)
+
+    predictions = Predictions(
         actual=actual,
-        models=tuple(Model(m.name, m.position, view(m.values)) for m in models),
+        models=viewed(models),
         sample=sample,
         classes=classes,
         target="" if target is None else target.name,
@@ -109,7 +131,14 @@ def read_results(
         remarks=tuple(remarks),
         kept=keep,
         is_time=isinstance(target, TimeVariable),
+        data_size=sample.distinct_rows
+        if results.data is None
+        else max(len(results.data), sample.distinct_rows),
     )
+    if not chances[0]:
+        return predictions
+    probable = replace(predictions, models=viewed(chances[0]), unusable=tuple(chances[1]))
+    return replace(predictions, probable=probable)
 
 
 def offers_weights(results: Results) -> bool:
@@ -138,7 +167,7 @@ def _arrays(
         raise InputError("These results have no rows. Check the data that was tested.")
     check_limits(len(results.actual), 0, 0)
     if needs is Needs.NUMBERS:
-        if results.probabilities is not None if target is None else target.is_discrete:
+        if _are_classes(results, target):
             raise InputError("This is a classification. Connect it to Confusion Scores.")
     elif not _could_be_classes(results, target):
         raise InputError("This is a regression. Connect it to Regression Metrics.")
@@ -155,12 +184,14 @@ def _arrays(
     return actual, predicted
 
 
+def _are_classes(results: Results, target: Variable | None) -> bool:
+    return results.probabilities is not None if target is None else bool(target.is_discrete)
+
+
 def _could_be_classes(results: Results, target: Variable | None) -> bool:
     """A script may leave out the domain; then probabilities or whole numbers suggest classes."""
-    if target is not None:
-        return bool(target.is_discrete)
-    if results.probabilities is not None:
-        return True
+    if target is not None or results.probabilities is not None:
+        return _are_classes(results, target)
     values = _bare_values(results)
     return bool(((values >= 0) & (values == np.floor(values))).all())
 
@@ -182,7 +213,7 @@ def _classes(results: Results, target: Variable | None) -> tuple[str, ...]:
     return tuple(map(str, range(size)))
 
 
-def _model_names(results: Results, size: int) -> list[str]:
+def model_names(results: Results, size: int) -> list[str]:
     names = getattr(results, "learner_names", None)
     if names is None and results.learners is not None:
         names = [getattr(learner, "name", "") for learner in results.learners]
@@ -198,15 +229,20 @@ def _models(
     needs: Needs,
     read: Callable[[np.ndarray], Column],
     progress: Progress,
-) -> tuple[list[Model], list[UnusableModel], list[Mask | None]]:
-    """The usable models, the others, and the rows that each usable one lacks."""
+    set_aside: Mapping[str, str] | None = None,
+) -> _Read:
+    reasons = dict(set_aside or {})
+    if needs is Needs.PROBABILITIES:
+        reasons |= dict.fromkeys(_changes(results).without_probabilities, "it has no probabilities")
     models, unusable, gaps = [], [], []
     what = "probabilities" if needs is Needs.PROBABILITIES else "predictions"
     failed = [] if results.failed is None else results.failed
-    for position, name in enumerate(_model_names(results, len(predicted))):
+    for position, name in enumerate(model_names(results, len(predicted))):
         progress(0)
         if position < len(failed) and failed[position]:
-            unusable.append(UnusableModel(name, position, "the learner failed"))
+            reasons[name] = "the learner failed"
+        if name in reasons:
+            unusable.append(UnusableModel(name, position, reasons[name]))
             continue
         try:
             values, missing = read(predicted[position])
@@ -215,10 +251,13 @@ def _models(
         else:
             models.append(Model(name, position, values))
             gaps.append(missing)
-    if not models:
-        reasons = "; ".join(dict.fromkeys(model.reason for model in unusable))
-        raise InputError(f"No model can be evaluated: {reasons}.")
     return models, unusable, gaps
+
+
+def _probabilities_of(results: Results, unusable: list[UnusableModel], progress: Progress) -> _Read:
+    """A model whose labels cannot be used stays out here too."""
+    given, reasons = np.asarray(results.probabilities), {m.name: m.reason for m in unusable}
+    return _models(results, given, Needs.PROBABILITIES, read_probabilities, progress, reasons)
 
 
 def _checked(weights: np.ndarray | None) -> np.ndarray | None:
@@ -235,7 +274,7 @@ def _reweighted(is_positive: Mask, weights: np.ndarray | None, prevalence: float
     return _read_only(scales if weights is None else scales * weights, None)
 
 
-def _complete_rows(lacking: dict[str, list[Mask | None]]) -> tuple[Mask | None, list[str]]:
+def complete_rows(lacking: dict[str, list[Mask | None]]) -> tuple[Mask | None, list[str]]:
     """The rows that lack nothing (None for all), and a sentence that counts the others."""
     keep, counted = None, []
     for reason, masks in lacking.items():

@@ -42,16 +42,18 @@ def data_weights(results: Results, rows: Ints) -> Floats | None:
     return None if (weights == 1).all() else weights
 
 
-def tested_on_training_rows(results: Results, models: int) -> bool:
-    """Whether a stored model was fitted on any tested row. Only shared row ids can tell."""
+def tested_on_training_rows(results: Results, models: int) -> bool | None:
+    """Whether a stored model was fitted on any tested row; None if no row ids can tell."""
     # Of several folds' models each has seen the others' rows; and Predictions may list extra ones.
     if results.data is None or results.models is None or np.shape(results.models) != (1, models):
-        return False
+        return None
     tested = results.data.ids
     if results.row_indices is not None and linked_data(results) is not None:
         tested = tested[results.row_indices]
-    training = (getattr(model, "original_data", None) for model in results.models[0])
-    return any(data is not None and np.isin(tested, data.ids).any() for data in training)
+    training = [getattr(model, "original_data", None) for model in results.models[0]]
+    if any(data is not None and np.isin(tested, data.ids).any() for data in training):
+        return True
+    return None if any(data is None for data in training) else False
 
 
 def shared_rows(*evaluations: tuple[Results, Sample]) -> int:

@@ -87,7 +87,8 @@ def _recalibrated(
 
 
 def _for_test(changes: Changes, test: HeldOut) -> Changes:
-    return replace(changes, seen_in_training=test.predictions.changes.seen_in_training)
+    own = test.predictions.changes
+    return replace(changes, seen_in_training=own.seen_in_training, imported=own.imported)
 
 
 def _thresholded(

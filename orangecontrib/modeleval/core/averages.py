@@ -10,7 +10,7 @@ from . import labels, text
 from .basics import Floats, Ints, Numbers
 from .counts import Counts
 from .formula import Formula, Line, Root, Term
-from .intervals import Studentised, wilson_interval
+from .intervals import Studentised, resample, wilson_interval
 from .labels import ACCURACY, BALANCED_ACCURACY, CELLS, KAPPA, LABEL_METRICS, MCC, RECALL
 from .matrix import tally
 from .metric import Estimate, Estimates, Metric, estimate_all
@@ -211,6 +211,10 @@ class Averager:
                 estimates[metric.name] = replace(estimates[metric.name], note=note)
             found.append(shared | estimates)
         return found
+
+    def resampled(self, predicted: Ints) -> Counts:
+        rows = self._actual, predicted, len(self._classes), self._sample.weights
+        return _per_class(resample(tally(*rows, self._groups)))
 
     def _undefined_members(self, metric: Metric, undefined: Numbers) -> str:
         members = np.flatnonzero(undefined)

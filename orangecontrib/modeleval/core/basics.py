@@ -17,13 +17,11 @@ Numbers: TypeAlias = Any
 Progress: TypeAlias = Callable[[float], None]
 
 SEED = 0
+Z = 1.959963984540054  # the normal distribution's 97.5th percentile
 
 
 class InputError(ValueError):
-    """The input cannot be evaluated. The text tells a user why, and what to do next.
-
-    It holds no class, column or model name, because Orange renders messages as HTML.
-    """
+    """The input cannot be evaluated. The text tells a user why, and what to do next."""
 
 
 def no_progress(_done: float) -> None:
@@ -35,6 +33,11 @@ def ratio(numerator: Numbers, denominator: Numbers) -> Numbers:
     if isinstance(denominator, np.ndarray):
         return numerator / np.where(denominator == 0, np.nan, denominator)
     return numerator / (denominator or np.nan)
+
+
+def sums_by(places: Ints, values: Floats | None, size: int = 0) -> Floats:
+    """With no `values`, each row counts 1."""
+    return np.bincount(places, values, size).astype(float, copy=False)
 
 
 def largest(values: Floats, most: int) -> Ints:

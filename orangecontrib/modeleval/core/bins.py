@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .basics import Floats
-from .intervals import Z, wilson_interval
+from .basics import Floats, Z
+from .intervals import wilson_interval
 from .sweep import Ranked, Sweep
 
 BINS = 10

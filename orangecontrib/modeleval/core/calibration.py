@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from .corp import Corp
 from .focus import Focus
 from .heldout import HeldOut
 from .maps import Map, apply_by_name, check_method
-from .metric import Estimates
+from .metric import Estimates, Metric
 from .predictions import BASELINE, Model, Predictions
 from .probabilities import BRIER, LOG_LOSS, Losses
 from .recalibration import Recalibrator
@@ -54,7 +55,6 @@ class Judge:
 
     def __init__(self, predictions: Predictions, event: Event) -> None:
         self._predictions, self._event = predictions, event
-        self._losses = Losses(predictions.actual, predictions.sample)
         variances = predictions.sample.variances
         self._totals: tuple[Numbers, Numbers] = (
             predictions.class_totals,
@@ -64,15 +64,27 @@ class Judge:
         )
 
     def __call__(self, model: Model) -> Judged:
-        actual, sample = self._predictions.actual, self._predictions.sample
-
-        def sweep_of(event: Event) -> Sweep:
-            return Sweep.of(*event.of(model.values, actual), sample.weights, sample.variances)
-
-        sweep, corp, estimates = self._score(model.values, sweep_of)
+        sweep, corp, estimates = self._score(model.values, partial(self._sweep, model.values))
         return Judged(
             model, sweep, corp, Finding.of(sweep, self._event.positive is None), estimates
         )
+
+    def value(self, metric: Metric, values: Floats) -> float:
+        """Of one part of the Brier score, or of one measure of the gaps, and nothing else."""
+        sweep = self._sweep(values, self._event)
+        if metric in GAP_METRICS:
+            return gap_estimates(sweep)[metric.name].value
+        return self._split(sweep, Corp.of(sweep), partial(self._sweep, values))[metric.name].value
+
+    def _sweep(self, values: Floats, event: Event) -> Sweep:
+        sample = self._predictions.sample
+        return Sweep.of(
+            *event.of(values, self._predictions.actual), sample.weights, sample.variances
+        )
+
+    @cached_property
+    def _losses(self) -> Losses:
+        return Losses(self._predictions.actual, self._predictions.sample)
 
     def baseline(self, shares: Floats) -> Estimates:
         """Its rows differ only in their class, so one weighted row stands for each."""
@@ -85,14 +97,17 @@ class Judge:
     def _score(
         self, values: Floats, sweep_of: Callable[[Event], Sweep]
     ) -> tuple[Sweep, Corp, Estimates]:
-        classes, sweep = len(self._predictions.classes), sweep_of(self._event)
-        corp, split = Corp.of(sweep), np.zeros(6)
-        # The Brier score of many classes is the sum of each one's, and so are its parts.
+        sweep = sweep_of(self._event)
+        corp, losses = Corp.of(sweep), self._losses.estimates(*self._losses.add_up(values))
+        return sweep, corp, losses | self._split(sweep, corp, sweep_of) | gap_estimates(sweep)
+
+    def _split(self, sweep: Sweep, corp: Corp, sweep_of: Callable[[Event], Sweep]) -> Estimates:
+        """The Brier score of many classes is the sum of each one's, and so are its parts."""
+        classes, split = len(self._predictions.classes), np.zeros(6)
         for place in range(classes) if classes > 2 else [self._event.positive]:
             own = sweep if place == self._event.positive else sweep_of(Event(place))
             split += (corp if own is sweep else Corp.of(own)).split(own)
-        estimates = self._losses.estimates(*self._losses.add_up(values))
-        return sweep, corp, estimates | split_estimates(split, *self._totals) | gap_estimates(sweep)
+        return split_estimates(split, *self._totals)
 
 
 @dataclass(frozen=True, eq=False)

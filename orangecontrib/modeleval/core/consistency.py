@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from . import text
 from .basics import SEED, Floats
 from .bins import Bins, equal_counts, equal_widths
 from .logistic import log_odds
@@ -94,5 +95,4 @@ class Finding:
             TOO_LOW: "it happens more often than the probabilities say",
             UNEVEN: "the gaps are larger than chance would make them, in no one direction",
         }
-        test = "p<0.01" if self.p < 0.01 else f"p={self.p:.2g}"
-        return f"{self.verdict}; {meaning[self.verdict]} ({test})"
+        return f"{self.verdict}; {meaning[self.verdict]} ({text.p_value(self.p)})"

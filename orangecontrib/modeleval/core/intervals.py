@@ -9,12 +9,11 @@ import numpy as np
 from scipy.special import ndtri
 from scipy.stats import qmc
 
-from .basics import SEED, Floats, Numbers, ratio
+from .basics import SEED, Floats, Numbers, Z, ratio
 from .formula import Root
 from .metric import Metric
 
 RESAMPLES = 1024
-Z = 1.959963984540054  # the normal distribution's 97.5th percentile
 _TAIL = RESAMPLES // 40
 
 # Resamples that lack a lone outlier hardly vary, which would stretch an interval without end.
@@ -128,6 +127,11 @@ def moved(value: float, reach: float, least: float, most: float) -> float:
     if below == math.inf:
         return most - above / stretch
     return least + (most - least) / (1 + above / below / stretch)
+
+
+def resample(by_group: Floats) -> Floats:
+    """Sums per group, along the last axis, as the totals of each resample of those groups."""
+    return by_group @ _times_drawn(by_group.shape[-1])
 
 
 @lru_cache(maxsize=4)

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 
-from .basics import Numbers
+from .basics import Numbers, Z
 from .formula import Formula
 
 
@@ -29,6 +29,11 @@ class Estimate:
     @property
     def defined(self) -> bool:
         return not math.isnan(self.value)
+
+    @property
+    def error(self) -> float:
+        """The standard error that its interval implies."""
+        return (self.high - self.low) / 2 / Z
 
     @property
     def defined_folds(self) -> list[float]:
@@ -109,10 +114,16 @@ class Metric:
         low, high = max(min(float(low), value), least), min(max(float(high), value), most)
         return Estimate(value, low, high, note, sums=sums)
 
+    @property
+    def ideal(self) -> int | None:
+        """The best value, where neither more nor less is better."""
+        return {"nearer zero": 0, "nearer one": 1}.get(self.better or "")
+
     def merit(self, value: float) -> float:
         """The value turned so that more is better; NaN if no direction is."""
-        nearness = {"nearer zero": -abs(value), "nearer one": -abs(value - 1)}
-        return {"higher": value, "lower": -value, **nearness}.get(self.better or "", math.nan)
+        if self.ideal is not None:
+            return -abs(value - self.ideal)
+        return {"higher": value, "lower": -value}.get(self.better or "", math.nan)
 
 
 @np.errstate(all="ignore")

@@ -94,7 +94,7 @@ class Split:
                 )
         if self.fold_count < self.folds_wanted:
             words = f"The training part can fill only {text.plural(self.fold_count, 'fold')}."
-            yield Verdict(words, words, is_advice=True)
+            yield Verdict.plain(words, is_advice=True)
         if self.copies:
             yield Verdict(
                 "Some rows are identical to rows in another part.",

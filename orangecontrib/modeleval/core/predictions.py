@@ -11,6 +11,7 @@ from .basics import Floats, InputError, Ints, Mask, Numbers, Progress
 from .sample import Sample
 
 BASELINE = "Baseline"
+TUNED_HERE = "tuned on these rows"
 LIMITS = {"predictions per model": 10_000_000, "models": 50, "classes": 2_000}
 
 
@@ -27,6 +28,7 @@ class AppliedThreshold:
     value: float
     positive_class: str
     how: str
+    rule: str = ""  # the objective and the prices, as sentences
 
     def __str__(self) -> str:
         return (
@@ -45,7 +47,10 @@ class Changes:
     recalibrations: tuple[str, ...] = ()  # their methods, in order
     recalibrated_on: str = ""
     weights_ignored: bool = False
-    seen_in_training: bool = False  # carried along, since the models that show it are not
+    # Carried along, since the models that show it are not. None where nothing can tell.
+    seen_in_training: bool | None = None
+    imported: str = ""  # what Import Predictions has to say of the rows
+    without_probabilities: tuple[str, ...] = ()  # models whose 0 and 1 only repeat their labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +91,8 @@ class Predictions:
     remarks: tuple[str, ...] = ()
     is_time: bool = False
     kept: Mask | None = None  # which of the input's predictions these are, unless all
+    data_size: int = 0  # the rows that the folds were drawn from, tested or not
+    probable: "Predictions | None" = None  # beside labels: the same rows' probabilities
 
     def only(self, kept: Mask) -> "Predictions":
         """The same models on fewer rows."""

@@ -6,9 +6,9 @@ from operator import attrgetter
 
 import numpy as np
 
-from .basics import Floats, Mask
+from .basics import Floats, Mask, Z
 from .formula import Term
-from .intervals import Z, moved, normal_interval
+from .intervals import moved, normal_interval
 from .metric import Metric
 from .sweep import Sweep
 
@@ -108,7 +108,7 @@ class Ranking:
         return of_positives / positives, of_negatives
 
 
-def _fair(weight: float, variance: float) -> float:
+def fair(weight: float, variance: float) -> float:
     """n / (n - 1), as DeLong has it, of the plain rows that a class is worth."""
     rows = weight * weight / variance if variance else 0
     return rows / (rows - 1) if rows > 1 + 1e-9 else math.nan
@@ -126,7 +126,7 @@ def rank_sums(sweep: Sweep, intervals: bool = True) -> RankSums:
         return ranking.sums
     variances = [side.variance_between(ends) for side, ends in runs]
     parts = [
-        np.square(influence) @ variance * [_fair(weight.sum(), variance.sum()), 1]
+        np.square(influence) @ variance * [fair(weight.sum(), variance.sum()), 1]
         for influence, weight, variance in zip(
             ranking.influences(), weights, variances, strict=True
         )

@@ -6,8 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .basics import Floats, InputError, Ints, Progress, no_progress
-from .intervals import Z
+from .basics import Floats, InputError, Ints, Progress, Z, no_progress
 from .maps import METHODS, Map, MapFitter, apply_map
 from .predictions import Model, Predictions
 from .probabilities import BRIER, LOG_LOSS, Losses

@@ -7,11 +7,11 @@ from operator import attrgetter
 import numpy as np
 
 from . import text
-from .basics import Floats
+from .basics import Floats, Z
 from .bins import BINS, Bins, equal_widths
 from .cox import CLIP, Cox
 from .formula import Term
-from .intervals import Z, normal_interval, redraw_counts
+from .intervals import normal_interval, redraw_counts
 from .metric import OWN_INTERVALS, Estimates, Metric, estimate_all
 from .sweep import Sweep
 

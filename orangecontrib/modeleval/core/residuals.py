@@ -14,6 +14,7 @@ from .errors import MAE, RMSE
 from .focus import Focus
 from .predictions import Model, Predictions
 from .regression import Regression, evaluate_regression
+from .sample import Sample
 from .sheet import ScoreSheet, Verdict
 
 ACTUAL, PREDICTED, ERROR = "actual", "predicted", "error"
@@ -95,7 +96,7 @@ def inspect(
     focus, predictions = regression.focus, regression.focus.predictions
     with np.errstate(all="ignore"):
         errors = predictions.actual - focus.model.values
-    is_worst, worst = _worst(focus, errors, asked)
+    is_worst, worst = worst_rows(predictions.sample, errors, asked)
     left_out = is_worst if asked.leave_out and worst.rows else None
     without = None if left_out is None else _without(focus, left_out, worst.rows, progress)
 
@@ -138,9 +139,9 @@ def _dimension(
 
 
 @np.errstate(all="ignore")
-def _worst(focus: Focus, errors: Floats, asked: Inspection) -> tuple[Mask, Worst]:
+def worst_rows(sample: Sample, errors: Floats, asked: Inspection) -> tuple[Mask, Worst]:
     """A data row that was tested repeatedly goes by its largest error."""
-    sample, sizes = focus.predictions.sample, np.abs(errors)
+    sizes = np.abs(errors)
     rows = max(min(asked.worst, sample.distinct_rows - asked.leave_out), 0)  # one must stay
     if sample.repeats:
         is_worst = np.isin(sample.rows, largest(sample.largest_by_row(sizes), rows))

@@ -32,6 +32,11 @@ class Verdict:
     def __str__(self) -> str:
         return self.words
 
+    @classmethod
+    def plain(cls, words: str, is_advice: bool = False) -> "Verdict":
+        """For words that hold no names."""
+        return cls(words, words, is_advice)
+
 
 @dataclass(frozen=True)
 class ScoreRow:
@@ -109,6 +114,10 @@ class ScoreSheet:
 
     def metric(self, name: str) -> Metric | None:
         return next((metric for metric in self.metrics if metric.name == name), None)
+
+    def row(self, model: str) -> ScoreRow | None:
+        """The first of that model's."""
+        return next((row for row in self.rows if row.model == model), None)
 
     def heading(self, metric: Metric, gap: str = " ") -> str:
         qualifier = self.qualifiers.get(metric.name) or ("%" if metric.unit == "%" else "")

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .basics import Floats
-from .intervals import Z
+from .basics import Floats, Z
 from .sample import Sample
 
 # In an exponential tail, with the three largest values x1 > x2 > x3, the middle 95% of

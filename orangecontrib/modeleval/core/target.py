@@ -9,7 +9,7 @@ import numpy as np
 from . import errors
 from .basics import Floats
 from .errors import REGRESSION_METRICS, ErrorSums
-from .intervals import Studentised
+from .intervals import Studentised, resample
 from .metric import Estimates, Metric, estimate_all
 from .sample import Addends, Sample, add_up
 from .sizes import Sizes
@@ -68,6 +68,19 @@ class Target:
     @np.errstate(all="ignore")
     def __call__(self, predicted: Floats) -> Estimates:
         sizes = np.empty(len(predicted)) if self._sorts else None
+        sums, spread = self._add_up(predicted, sizes), None
+        if self._groups is not None:
+            spread, sums = Studentised(sums, self._named), sums.sum(axis=1)
+        named = self._named(sums)
+        if sizes is not None:
+            named = replace(named, sizes=Sizes.of(sizes, self._sample))
+        return estimate_all(self._metrics, named, spread)
+
+    def resampled(self, predicted: Floats) -> ErrorSums:
+        return self._named(resample(self._add_up(predicted, None)))
+
+    def _add_up(self, predicted: Floats, sizes: Floats | None) -> Floats:
+        """It also puts the errors' sizes into `sizes`."""
         wanted = self._wanted
         needs_size = self._sorts or bool(set(wanted) - {"signed", "squared"})
 
@@ -92,13 +105,7 @@ class Target:
                 yield np.fmax(size / (np.abs(actual) + np.abs(predicted[block])), 0)
 
         own = add_up(terms, len(predicted), self._sample.weights, self._groups, total=False)
-        sums, spread = np.concatenate((own, self._shared)), None
-        if self._groups is not None:
-            spread, sums = Studentised(sums, self._named), sums.sum(axis=1)
-        named = self._named(sums)
-        if sizes is not None:
-            named = replace(named, sizes=Sizes.of(sizes, self._sample))
-        return estimate_all(self._metrics, named, spread)
+        return np.concatenate((own, self._shared))
 
     def _named(self, sums: Floats) -> ErrorSums:
         own = dict(zip(self._wanted, sums, strict=False))

@@ -168,3 +168,11 @@ def listed(names: Iterable[str], most: int = 3) -> str:
     if len(first) >= most:
         first, last = first[: most - 1], f"{len(first) - most + 2} more"
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def p_value(p: float) -> str:
+    """
+    >>> [p_value(p) for p in (0.00002, 0.0496, 0.31)]
+    ['p < 0.001', 'p = 0.0496', 'p = 0.31']
+    """
+    return "p < 0.001" if p < 0.001 else f"p = {p:.{3 if abs(p - 0.05) < 0.001 else 2}g}"

@@ -12,10 +12,9 @@ from .counts import Counts
 from .curves import curve_recipe
 from .decisions import FLAGGED, THRESHOLD, net_benefit
 from .focus import Focus
-from .intervals import Z
 from .labels import ESSENTIAL_LABEL_METRICS, LABEL_METRICS, label_estimates
 from .metric import Estimate, Estimates, Metric
-from .predictions import BASELINE, AppliedThreshold, Changes, Model
+from .predictions import BASELINE, TUNED_HERE, AppliedThreshold, Changes, Model
 from .rules import Choice, Rule
 from .sheet import (
     CROSS_FITTED,
@@ -70,14 +69,15 @@ class Tuning:
         best = next(row for row in self.sheet.rows if row.model == name).estimates[rule.aim.name]
         if not rule.tunes or self.choices[name].nearest is not None or math.isnan(best.low):
             return None
-        return nearly_as_good(self.sweep, rule.goal, self.threshold, (best.high - best.low) / 2 / Z)
+        return nearly_as_good(self.sweep, rule.goal, self.threshold, best.error)
 
-    def changes(self, how: str = "tuned on these rows") -> Changes:
+    def changes(self, how: str = TUNED_HERE) -> Changes:
         """What the results carry downstream."""
         positive = self.focus.positive_name
+        rule = f"It was {self.rule.describe()}. {self.rule.describe_prices()}" * self.rule.tunes
         thresholds = {
             name: AppliedThreshold(
-                choice.threshold, positive, how if self.rule.tunes else "set by hand"
+                choice.threshold, positive, how if self.rule.tunes else "set by hand", rule
             )
             for name, choice in self.choices.items()
         }

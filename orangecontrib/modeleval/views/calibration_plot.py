@@ -42,8 +42,9 @@ class CalibrationPlot(QWidget):
 
     bin_clicked = Signal(object, bool)
 
-    def __init__(self) -> None:
+    def __init__(self, interactive: bool = True) -> None:
         super().__init__()
+        self._invitation = "Point at a bin to read it, and click to select its rows." * interactive
         self.diagram, self.histogram = diagram, histogram = _BinPlot(), _BinPlot("Rows")
         self.verdict, self.readout, self.legend = Words(bold=True), Words(), diagram.add_legend()
         self._shown: Diagram | None = None
@@ -212,7 +213,7 @@ class CalibrationPlot(QWidget):
         band = " A calibrated model's curve would mostly stay in the grey band." * (
             shown.band is not None
         )
-        words = f"Point at a bin to read it, and click to select its rows.{band}"
+        words = self._invitation + band
         if at is not None and (place := self._bin_at(at[0][0])) is not None:
             words = shown.read_bin(shown.layers[-1], place)
         if at is not None and shown.asked.style != "corp":

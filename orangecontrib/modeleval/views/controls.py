@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from AnyQt.QtCore import QSignalBlocker, QSize, Qt, Signal
 from AnyQt.QtGui import QPaintEvent, QValidator
@@ -14,7 +14,9 @@ from AnyQt.QtWidgets import (
     QStyleOptionComboBox,
     QStylePainter,
     QToolTip,
+    QWidget,
 )
+from Orange.widgets import gui
 from orangewidget.utils.combobox import ComboBox
 
 from ..core import text
@@ -44,6 +46,17 @@ class NameCombo(ComboBox):
         values = [value for _, value in options]
         self.setCurrentIndex(values.index(current) if current in values else 0)
         self.setEnabled(bool(options))
+
+    def add_to(self, area: QWidget, title: str) -> QWidget:
+        """Put it into a box of its own, which is returned."""
+        box = gui.vBox(area, title)
+        box.layout().addWidget(self)
+        self.setAccessibleName(title)
+        return box
+
+    def offer_labels(self, labels: Mapping[str, str], current: object = None) -> None:
+        """`labels` are by value."""
+        self.offer([(label, value) for value, label in labels.items()], current)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         """Shorten a long name, where Qt would cut it off."""

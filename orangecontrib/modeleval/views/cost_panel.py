@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QRectF, QSize, Qt, Signal
+from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, Signal
 from AnyQt.QtGui import QPainter, QPalette
-from AnyQt.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from AnyQt.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from ..core import text
 from ..core.confusion import Confusion
@@ -14,7 +14,7 @@ from .controls import NumberBox
 from .labels import Banner, Words, stack
 from .matrix_cells import cell_name
 from .score_board import ScoreBoard, TableView
-from .tables import PAD, FlatGrid
+from .tables import PAD, FlatGrid, draw_field
 
 _MOST_ROWS = 5  # in sight at once
 
@@ -78,14 +78,9 @@ class _PricePainter(QStyledItemDelegate):
     said = Signal(str)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex) -> None:
-        palette, rect = self.parent().palette(), option.rect.adjusted(2, 2, -2, -2)
+        palette = self.parent().palette()
         painter.save()
-        painter.fillRect(option.rect, palette.base())
-        painter.setRenderHint(QPainter.Antialiasing)
-        painter.setPen(style.muted(palette, 1 if option.state & QStyle.State_HasFocus else 0.4))
-        painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
-        rect.adjust(PAD, 0, -PAD, 0)
-        painter.setPen(style.muted(palette))
+        rect = draw_field(painter, option, palette).adjusted(PAD, 0, -PAD, 0)
         name = cell_name(index.row(), index.column(), index.model().positive)
         painter.drawText(rect, Qt.AlignVCenter, name)
         painter.setPen(palette.color(QPalette.Text))

@@ -91,8 +91,9 @@ class CurvePlot(Plot):
 
 
 class CurvePlots(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, interactive: bool = True) -> None:
         super().__init__()
+        self._invitation = "Point at a curve for its threshold and counts." * interactive
         self.plots, self.readout = (CurvePlot(), CurvePlot()), Words()
         self._found: Curves | None = None
         self._kinds: tuple[Kind, ...] = ()
@@ -180,7 +181,7 @@ class CurvePlots(QWidget):
         )
 
     def _hint(self) -> str:
-        hint, found = "Point at a curve for its threshold and counts.", self._found
+        hint, found = self._invitation, self._found
         if found is None:
             return hint
         name = text.shorten(found.focus.model.name)

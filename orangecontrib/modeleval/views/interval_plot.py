@@ -22,10 +22,7 @@ class IntervalPlot(Figure):
         self.plot = plot = Plot()
         super().__init__((plot, 1), least=QSize(25, 8))
         self._shown: tuple[ScoreSheet, Sequence[ScoreRow], Metric] | None = None
-        plot.invertY()
-        for side in "left", "right":
-            plot.getAxis(side).setStyle(hideOverlappingLabels=False, tickLength=0)
-        plot.getAxis("right").setPen(pg.mkPen(None))
+        plot.list_rows()
         self.redraw.connect(self._draw)
 
     def set_scores(self, sheet: ScoreSheet, rows: Sequence[ScoreRow], metric: Metric) -> None:
@@ -51,9 +48,7 @@ class IntervalPlot(Figure):
             xRange=(low - margin, high + margin), yRange=(-0.5, len(rows) - 0.5), padding=0
         )
         self._name_axes(sheet, rows, metric, max(-low, high))
-        self.least.setHeight(3 + len(rows) * 4 // 3)
-        self.setMaximumHeight((4 + 3 * len(rows)) * self.fontMetrics().height())
-        self.updateGeometry()
+        self.fit_rows(3 + len(rows) * (4 + sheet.has_folds) // 3, 4 + 4 * len(rows))
         base, lift = self.palette().color(QPalette.Base), _LIFT * sheet.has_folds
         for y, (row, estimate) in enumerate(zip(rows, estimates, strict=True)):
             if not estimate.defined:
@@ -91,7 +86,6 @@ class IntervalPlot(Figure):
         if sheet.has_folds:
             folds = [sheet.wording.folds(metric, row.estimates[metric.name]) for row in rows]
             plot.label_rows("right", folds)
-            plot.getAxis("right").setTextPen(self.palette().color(QPalette.Text))
 
 
 def _name(sheet: ScoreSheet, row: ScoreRow) -> str:

@@ -26,6 +26,7 @@ class Order(Enum):
     TABLE_FIRST = (0, 0, 1, 2), (1, 0, 1, 1), (1, 1, 1, 1)
     FIGURE_FIRST = (1, 0, 1, 2), (0, 0, 1, 1), (0, 1, 1, 1)
     TALL_FIGURE = (0, 1, 1, 1), (0, 0, 2, 1), (1, 1, 1, 1)
+    STACKED = (0, 0, 1, 2), (1, 0, 1, 2), (2, 0, 1, 2)
     WIDE_FIGURE = (0, 0, 1, 1), (1, 0, 1, 2), (0, 1, 1, 1)
 
 
@@ -38,7 +39,10 @@ class PlainPage(QScrollArea):
         self.verdicts, self._shown, self.content = Banner(), QWidget(), QWidget()
         self.message.setAlignment(Qt.AlignCenter)
         self.message.setMargin(30)
-        column = stack(self._shown, self.title, self.basis, self.verdicts, (body, 1), spacing=3)
+        self.conclusion = Words(1.08, bold=True)
+        self.conclusion.setContentsMargins(0, 3, 0, 3)
+        heading = self.title, self.basis, self.verdicts, self.conclusion
+        column = stack(self._shown, *heading, (body, 1), spacing=3)
         column.setContentsMargins(_MARGIN, 8, _MARGIN, 6)
         self.content.setBackgroundRole(QPalette.Base)
         stack(self.content, self.message, self._shown)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
-from AnyQt.QtGui import QColor, QMouseEvent, QPainter, QPen, QTransform
+from AnyQt.QtGui import QColor, QMouseEvent, QPainter, QPalette, QPen, QTransform
 from AnyQt.QtWidgets import QWIDGETSIZE_MAX, QBoxLayout, QSizePolicy, QWidget
 from Orange.widgets.visualize.utils.plotutils import PlotWidget
 
@@ -71,7 +71,15 @@ class Plot(PlotWidget):
     def label_rows(self, side: str, labels: Sequence[str]) -> None:
         """Words at 0, 1, 2 and so on, on an axis as wide as they need."""
         self.getAxis(side).setTicks([list(enumerate(labels))])
-        self.getAxis(side).setWidth(max(map(self.fontMetrics().horizontalAdvance, labels)) + 12)
+        self.getAxis(side).setTextPen(self.palette().color(QPalette.Text))
+        self.getAxis(side).setWidth(self.fontMetrics().size(0, "\n".join(labels)).width() + 12)
+
+    def list_rows(self) -> None:
+        """Make it a list from top to bottom, with words on both sides."""
+        self.invertY()
+        for side in "left", "right":
+            self.getAxis(side).setStyle(hideOverlappingLabels=False, tickLength=0)
+        self.getAxis("right").setPen(pg.mkPen(None))
 
     def line(
         self,
@@ -169,6 +177,12 @@ class Figure(QWidget):
             plot.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Ignored)
             layout.addWidget(plot, stretch)
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
+
+    def fit_rows(self, least: int, most: int) -> None:
+        """Keep its height between these, in lines of text."""
+        self.least.setHeight(least)
+        self.setMaximumHeight(most * self.fontMetrics().height())
+        self.updateGeometry()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

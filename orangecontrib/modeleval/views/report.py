@@ -1,23 +1,27 @@
 """Score tables and matrices as HTML. Orange's report escapes nothing, so this does."""
 
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from html import escape
 
-from AnyQt.QtCore import QEvent, QSize, Qt
-from AnyQt.QtGui import QPalette
+from AnyQt.QtCore import QBuffer, QEvent, QSize, Qt
+from AnyQt.QtGui import QPalette, QPixmap
 from AnyQt.QtWidgets import QApplication, QWidget
-from orangewidget.report.report import get_html_img
 
 from ..core import text
+from ..core.comparison import Comparison
 from ..core.confusion import Confusion
-from ..core.metric import Metric
+from ..core.differences import Difference
+from ..core.metric import Estimate, Metric
 from ..core.working import definition
 from . import pair_table, style
 from .class_table import ClassModel
+from .difference_plot import read_difference
 from .matrix_cells import CELL_WORDS, WHOLE_MATRIX, MatrixModel
 from .score_board import TableView
 
+_SHARPNESS = 2  # a picture's pixels to the screen's, so that it prints well
 _MOST_COLUMNS = 6  # beside the names; more continue in a table below
 
 
@@ -34,6 +38,10 @@ def _table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     return f"<table>{''.join(lines)}</table>"
 
 
+def plain_table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    return _table(headings, (map(escape, row) for row in rows))
+
+
 def _two_lines(first: str, second: str, best: bool = False) -> str:
     first = f"<b><u>{escape(first)}</u></b>" if best else escape(first)
     return f"{first}<br><small>{escape(second)}</small>"
@@ -43,22 +51,46 @@ def paragraphs_html(sentences: Iterable[str]) -> str:
     return "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences if sentence)
 
 
-def picture_html(figure: QWidget) -> str:
+def picture_html(figure: QWidget, words: str = "", size: QSize | None = None) -> str:
+    """`words` stand for the picture where it cannot be seen. `size` is for one not on screen."""
     figure.setBackgroundRole(QPalette.Base)
     figure.setAutoFillBackground(True)
-    with nullcontext() if figure.isVisible() else _on_its_own(figure):
-        return f"<p>{get_html_img(figure)}</p>"
+    with ExitStack() as stack:
+        if not figure.isVisible():
+            if figure.parentWidget():
+                stack.enter_context(_taken_out(figure))
+            stack.enter_context(
+                _laid_out(figure, size or QSize(40, 24) * figure.fontMetrics().height())
+            )
+        picture = QPixmap(figure.size() * _SHARPNESS)
+        picture.setDevicePixelRatio(_SHARPNESS)
+        figure.render(picture)
+    buffer = QBuffer()
+    picture.save(buffer, "PNG")
+    source = f"data:image/png;base64,{b64encode(bytes(buffer.data())).decode()}"
+    width = picture.width() // _SHARPNESS
+    return f'<p><img alt="{escape(words)}" width="{width}" src="{source}"/></p>'
 
 
 @contextmanager
-def _on_its_own(figure: QWidget) -> Iterator[None]:
+def _taken_out(figure: QWidget) -> Iterator[None]:
     """To draw a closed tab in place, Qt would squeeze it in beside the open one for good."""
     layout, stand_in, hidden = figure.parentWidget().layout(), QWidget(), figure.isHidden()
     stand_in.hide()
     layout.replaceWidget(figure, stand_in)
     figure.setParent(None)
+    try:
+        yield
+    finally:
+        layout.replaceWidget(stand_in, figure)
+        stand_in.setParent(None)
+        figure.setHidden(hidden)
+
+
+@contextmanager
+def _laid_out(figure: QWidget, size: QSize) -> Iterator[None]:
     figure.setAttribute(Qt.WA_DontShowOnScreen)
-    figure.resize(QSize(40, 24) * figure.fontMetrics().height())
+    figure.resize(size)
     figure.show()
     QApplication.sendPostedEvents(None, QEvent.LayoutRequest)
     try:
@@ -66,9 +98,6 @@ def _on_its_own(figure: QWidget) -> Iterator[None]:
     finally:
         figure.hide()
         figure.setAttribute(Qt.WA_DontShowOnScreen, False)
-        layout.replaceWidget(stand_in, figure)
-        stand_in.setParent(None)
-        figure.setHidden(hidden)
 
 
 def scores_html(view: TableView) -> str:
@@ -132,7 +161,7 @@ def classes_html(classes: ClassModel) -> str:
 
 
 def pairs_html(pairs: Sequence[Sequence[str]]) -> str:
-    table = _table(pair_table.HEADINGS, (map(escape, pair) for pair in pairs))
+    table = plain_table(pair_table.HEADINGS, pairs)
     return paragraphs_html(["The most confused pairs:"]) + table if pairs else ""
 
 
@@ -142,3 +171,20 @@ def costs_html(confusion: Confusion, costs: TableView) -> str:
     rows = ([escape(actual), escape(said), text.exact(price)] for actual, said, price in named)
     prices = _table(["Actual", "Predicted", "Cost"], rows) if named else ""
     return f"{paragraphs_html([default])}{prices}<br>{score_tables(costs)}"
+
+
+def differences_html(found: Comparison) -> str:
+    def cells(pair: Difference) -> list[str]:
+        interval = found.sheet.wording.interval(
+            found.metric, Estimate(pair.value, pair.low, pair.high)
+        )
+        figures, outcome = read_difference(found, pair, room=200)
+        return [
+            escape(f"{pair.model} − {pair.other}"),
+            _two_lines(figures, interval),
+            _two_lines(outcome, pair.note),
+        ]
+
+    return _table(
+        ["Pair", f"Difference in {found.quantity}", "Outcome"], map(cells, found.differences)
+    )

@@ -14,6 +14,15 @@ from ..core.sweep import ABOVE_ALL
 from .controls import NameCombo, NumberBox
 
 _OPTIONAL = "gain_tp", "gain_tn", "prevalence"
+#: Each error's label and tooltip, by its setting.
+PRICES = {
+    "cost_fp": ("False alarm (FP)", "What one false alarm costs."),
+    "cost_fn": ("Miss (FN)", "What one miss costs."),
+}
+
+
+def price_box() -> NumberBox:
+    return NumberBox(MOST_COST, 1, "0 or more, such as 2.5 or 1000")
 
 
 class RuleControls(QObject):
@@ -23,13 +32,12 @@ class RuleControls(QObject):
 
     def __init__(self, area: QWidget, rule: Rule) -> None:
         super().__init__(area)
-        price = partial(NumberBox, MOST_COST, 1, "0 or more, such as 2.5 or 1000")
         self.objective, self.more = NameCombo(), QCheckBox("Gains and prevalence")
         self.boxes = {
             "bound": NumberBox(1, 0.01, "a share from 0 to 1, such as 0.9"),
             "beta": NumberBox(1000, 0.5, "a number above 0, such as 2", least=0.001),
             "threshold": NumberBox(ABOVE_ALL, 0.01, "a probability from 0 to 1, such as 0.4"),
-            **{name: price() for name in ("cost_fp", "cost_fn", "gain_tp", "gain_tn")},
+            **{name: price_box() for name in ("cost_fp", "cost_fn", "gain_tp", "gain_tn")},
             "prevalence": NumberBox(0.999999, 0.01, "a share under 1, such as 0.02, or 0 for none"),
         }
         self._forms: dict[str, QFormLayout] = {}
@@ -41,8 +49,8 @@ class RuleControls(QObject):
             form, "threshold", "Positive from", "A row is positive at this probability or more."
         )
         form = self._form(area, "Costs")
-        self._add(form, "cost_fp", "False alarm (FP)", "What one false alarm costs.")
-        self._add(form, "cost_fn", "Miss (FN)", "What one miss costs.")
+        for name, words in PRICES.items():
+            self._add(form, name, *words)
         form.addRow(self.more)
         self._add(form, "gain_tp", "Gain of a TP", "What finding a positive row earns.")
         self._add(form, "gain_tn", "Gain of a TN", "What clearing a negative row earns.")

@@ -3,15 +3,26 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from AnyQt.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, Signal
+from AnyQt.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt, Signal
 from AnyQt.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPalette
-from AnyQt.QtWidgets import QFrame, QHeaderView, QTableView, QWidget
+from AnyQt.QtWidgets import QFrame, QHeaderView, QStyle, QStyleOptionViewItem, QTableView, QWidget
 
 from . import style
 
 PAD = 6  # beside a heading, and beside the cells that line up under it
 SMALL = 0.86
 _WRAPPED = Qt.AlignHCenter | Qt.AlignBottom | Qt.TextWordWrap
+
+
+def draw_field(painter: QPainter, option: QStyleOptionViewItem, palette: QPalette) -> QRect:
+    """Make a cell look like the field that a click turns it into. Gives its inside."""
+    rect = option.rect.adjusted(2, 2, -2, -2)
+    painter.fillRect(option.rect, palette.base())
+    painter.setRenderHint(QPainter.Antialiasing)
+    painter.setPen(style.muted(palette, 1 if option.state & QStyle.State_HasFocus else 0.4))
+    painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+    painter.setPen(style.muted(palette))
+    return rect
 
 
 class FlatHeader(QHeaderView):

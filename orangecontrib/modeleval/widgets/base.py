@@ -107,6 +107,9 @@ class ResultsWidget(ComputingWidget, openclass=True):  # type: ignore[call-arg]
     def on_explained(self, row: ScoreRow) -> None:
         """The row whose working the formula panel shows."""
 
+    def pick_metric(self, name: str) -> None:
+        self.plotted_metric = name
+
     def on_score_picked(self) -> None:
         """Bring the formula panel into sight."""
 
@@ -195,7 +198,7 @@ class ResultsWidget(ComputingWidget, openclass=True):  # type: ignore[call-arg]
         failed = "Some models could not be scored. The notes under the table say why."
         verdicts = [] if hidden else list(view.sheet.verdicts)
         self.tell(
-            verdicts + [Verdict(failed, failed)] * bool(focus.predictions.unusable), self.hints()
+            verdicts + [Verdict.plain(failed)] * bool(focus.predictions.unusable), self.hints()
         )
 
     def hints(self) -> list[str]:

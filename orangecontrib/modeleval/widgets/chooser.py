@@ -1,7 +1,5 @@
 """The controls behind a widget's `model_name` and `positive_class` settings."""
 
-from AnyQt.QtWidgets import QWidget
-from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
 from ..core.focus import Focus
@@ -18,19 +16,12 @@ class Chooser:
         self._widget = widget
         self._averages = hasattr(widget, "all_classes")
         self.models, self.classes = NameCombo(), NameCombo()
-        self.model_box = self._box("Model", self.models)
-        self.class_box = self._box("Positive class", self.classes)
-        self.class_box.setHidden(not hasattr(widget, "positive_class"))
+        self.model_box = self.models.add_to(widget.controlArea, "Model")
+        self.class_box = self.classes.add_to(widget.controlArea, "Positive class")
         self.models.setToolTip("The model that is drawn. The table scores all of them.")
         self.classes.setToolTip("The class that the model is meant to find.")
         self.models.picked.connect(self.pick_model)
         self.classes.picked.connect(self.pick_class)
-
-    def _box(self, title: str, combo: NameCombo) -> QWidget:
-        box = gui.vBox(self._widget.controlArea, title)
-        box.layout().addWidget(combo)
-        combo.setAccessibleName(title)
-        return box
 
     @property
     def names(self) -> tuple[str, str]:
@@ -40,10 +31,12 @@ class Chooser:
         if focus is None:
             self.models.offer([])
             self.classes.offer([])
+            self.class_box.setVisible(hasattr(self._widget, "positive_class"))
             return
         predictions = focus.predictions
         self.models.offer([(m.name, m.name) for m in predictions.models], focus.model.name)
         if not predictions.classes:
+            self.class_box.hide()
             return
 
         automatic = predictions.classes[focus.automatic_positive]

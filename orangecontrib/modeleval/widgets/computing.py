@@ -33,6 +33,14 @@ class ComputingWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignor
         """What follows the heading in a report."""
         raise NotImplementedError
 
+    def refresh(self) -> None:
+        """Compute again with the current settings."""
+        raise NotImplementedError
+
+    def change(self, setting: str, value: object) -> None:
+        setattr(self, setting, value)
+        self.refresh()
+
     def finish_page(self, page: Any) -> None:
         self.page = page
         self.mainArea.layout().addWidget(page)
@@ -54,7 +62,7 @@ class ComputingWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignor
 
     def on_failure(self, message: str) -> None:
         self.withdraw(message)
-        self.error(message)
+        self.error(message.replace("<", "‹"))  # the canvas shows it as HTML
 
     def clear(self, message: str) -> None:
         self.evaluation = None
@@ -74,7 +82,10 @@ class ComputingWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignor
             return
         self.report_raw(
             report.paragraphs_html(
-                [f"{page.title.text()}.", page.basis.text(), page.verdicts.text()]
+                [
+                    f"{page.title.text()}.",
+                    *(w.text() for w in (page.basis, page.verdicts, page.conclusion)),
+                ]
             )
         )
         self.report_content()

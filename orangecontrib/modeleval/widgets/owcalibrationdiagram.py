@@ -55,7 +55,7 @@ class OWCalibrationDiagram(HandoverWidget):
             {"Formula": self.panel, "Brier's parts": self.split, "Which method?": self.comparison}
         )
         self.plot.bin_clicked.connect(self._on_bin_clicked)
-        self.comparison.picked.connect(partial(self._set, "recalibration"))
+        self.comparison.picked.connect(partial(self.change, "recalibration"))
         self.comparison.wanted.connect(self._compare)
         self.finish_layout(self.plot, self.tabs, Order.TALL_FIGURE, (1, 1))
 
@@ -80,13 +80,13 @@ class OWCalibrationDiagram(HandoverWidget):
         gui.spin(box, self, "bins", 1, MOST_BINS, label="Bins", callback=self.refresh)
         gui.checkBox(box, self, "zoom", "Zoom to the probabilities", callback=self.refresh)
         self.selector = Selection(
-            self, "Click a bin to send its rows.", partial(self._set, "selection", [])
+            self, "Click a bin to send its rows.", partial(self.change, "selection", [])
         )
 
     def _combo(self, box: QWidget, setting: str, labels: dict[str, str]) -> NameCombo:
         combo = NameCombo()
-        combo.offer([(label, name) for name, label in labels.items()], getattr(self, setting))
-        combo.picked.connect(partial(self._set, setting))
+        combo.offer_labels(labels, getattr(self, setting))
+        combo.picked.connect(partial(self.change, setting))
         box.layout().addWidget(combo)
         return combo
 
@@ -113,7 +113,7 @@ class OWCalibrationDiagram(HandoverWidget):
 
     def present(self) -> None:
         found = self.evaluation
-        self.methods.offer([(label, name) for name, label in METHODS.items()], self.recalibration)
+        self.methods.offer_labels(METHODS, self.recalibration)
         self.controls.confidence.setVisible(
             bool(found) and len(found.focus.predictions.classes) > 2
         )
@@ -148,16 +148,12 @@ class OWCalibrationDiagram(HandoverWidget):
             html += report.paragraphs_html([view.sheet.title]) + report.score_tables(view)
         return html
 
-    def _set(self, setting: str, value: object) -> None:
-        setattr(self, setting, value)
-        self.refresh()
-
     def _compare(self) -> None:
         if self.evaluation is not None:
             self.refresh()
 
     def _on_bin_clicked(self, reach: list[float] | None, adds: bool) -> None:
         others = [other for other in self.selection if other != reach] if adds else []
-        self._set(
+        self.change(
             "selection", others if reach is None or reach in self.selection else [*others, reach]
         )

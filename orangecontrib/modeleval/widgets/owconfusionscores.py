@@ -101,9 +101,9 @@ class OWConfusionScores(ResultsWidget):
         exercise = Exercise(self.counts, self.story, self.seed, self.hide_scores)
         self.practice = PracticeControls(self.controlArea, exercise)
         self.practice.changed.connect(self._practise)
-        self.measures.offer([(label, name) for name, label in MEASURES.items()], self.measure)
+        self.measures.offer_labels(MEASURES, self.measure)
         self.measures.picked.connect(self._pick_measure)
-        gui.vBox(self.controlArea, "Matrix").layout().addWidget(self.measures)
+        self.measures.add_to(self.controlArea, "Matrix")
         self.selector = Selection(self, "Click cells to send their rows.", partial(self.select, []))
         self.correct_button, self.wrong_button = (
             gui.button(

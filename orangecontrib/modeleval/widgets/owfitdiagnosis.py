@@ -65,7 +65,7 @@ class OWFitDiagnosis(ComputingWidget):
         for setting, title in titles.items():
             self.combos[setting] = combo = NameCombo()
             combo.picked.connect(partial(self._set, setting))
-            gui.vBox(self.controlArea, title).layout().addWidget(combo)
+            combo.add_to(self.controlArea, title)
         box = gui.vBox(self.controlArea, "Cross-validation")
         gui.spin(box, self, "folds", 2, 20, label="Folds", callback=self._start_anew)
         self.stop_button = gui.button(box, self, "Stop", self._stop_or_resume, autoDefault=False)
@@ -139,7 +139,7 @@ class OWFitDiagnosis(ComputingWidget):
 
     def _offer_choices(self) -> None:
         found, combos = self.evaluation, self.combos
-        combos["mode"].offer([(label, name) for name, label in MODES.items()], self.mode)
+        combos["mode"].offer_labels(MODES, self.mode)
         names = [] if self.mode == "learning" else self._parameters()
         combos["parameter"].offer(
             [("(automatic)", ""), *((name, name) for name in names)] if names else [],

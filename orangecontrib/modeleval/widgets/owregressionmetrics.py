@@ -56,7 +56,7 @@ class OWRegressionMetrics(ResultsWidget):
         super().__init__()
         self.columns = NameCombo()
         self.columns.picked.connect(self._plot_against)
-        gui.vBox(self.controlArea, "Plot errors against").layout().addWidget(self.columns)
+        self.columns.add_to(self.controlArea, "Plot errors against")
         box, changed = gui.vBox(self.controlArea, "Largest errors"), self._on_worst_changed
         most = LIMITS["predictions per model"]
         gui.spin(box, self, "worst", 1, most, label="Worst rows", callback=changed, controlWidth=90)

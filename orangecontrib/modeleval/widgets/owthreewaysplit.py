@@ -69,8 +69,8 @@ class OWThreeWaySplit(ComputingWidget):
         for (setting, combo), title in zip(
             self.columns.items(), ("Keep together", "In order of"), strict=True
         ):
-            gui.vBox(self.controlArea, title).layout().addWidget(combo)
-            combo.picked.connect(partial(self._pick_column, setting))
+            combo.add_to(self.controlArea, title)
+            combo.picked.connect(partial(self.change, setting))
         box = gui.vBox(self.controlArea, "Cross-validation")
         gui.spin(box, self, "folds", 2, 20, label="Folds", callback=self.refresh)
         gui.spin(box, self, "shown_fold", 0, 20, label="Show turn", callback=self._draw)
@@ -146,7 +146,3 @@ class OWThreeWaySplit(ComputingWidget):
             self.picture.set_split(
                 self.evaluation, min(self.shown_fold, self.evaluation.fold_count)
             )
-
-    def _pick_column(self, setting: str, name: str) -> None:
-        setattr(self, setting, name)
-        self.refresh()

@@ -84,7 +84,7 @@ class OWThresholdTuner(HandoverWidget):
         self.rule_controls = RuleControls(self.controlArea, self.rule)
         self.rule_controls.changed.connect(self.set_rule)
         self.curve_menu, self.axes = CheckMenu("Scores to plot", CURVES, self.curves), NameCombo()
-        self.axes.offer([(label, name) for name, label in AXES.items()], self.axis)
+        self.axes.offer_labels(AXES, self.axis)
         self.curve_menu.changed.connect(partial(self._set_view, "curves"))
         self.axes.picked.connect(partial(self._set_view, "axis"))
         box = gui.vBox(self.controlArea, "Plot")

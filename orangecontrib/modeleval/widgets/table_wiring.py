@@ -91,9 +91,10 @@ class TableWiring:
             return
         self._explained = row.model, row.subset_label
         if metric:
-            widget.plotted_metric = metric.name
+            widget.pick_metric(metric.name)
             widget.on_score_picked()
-            widget.page.ensureWidgetVisible(self._panel.working, 0, 12)
+            if self._panel.isVisible():
+                widget.page.ensureWidgetVisible(self._panel.working, 0, 12)
         if row.position is not None and row.model != view.focused:
             widget.chooser.pick_model(row.model)
         else:
@@ -106,7 +107,7 @@ class TableWiring:
         widget.sorting = turns[
             turns.index(widget.sorting) + 1 if widget.sorting in turns[:2] else 0
         ]
-        widget.plotted_metric = name or widget.plotted_metric
+        widget.pick_metric(name or widget.plotted_metric)
         widget.show_scores()
 
     def _pick_detail(self, detail: str) -> None:

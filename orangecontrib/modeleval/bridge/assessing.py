@@ -1,0 +1,97 @@
+"""An assessment, with the training and test results that are connected beside the evaluation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from Orange.evaluation import Results
+
+from ..core.advice import Answers, advise
+from ..core.assessment import Assessment, assess
+from ..core.basics import InputError, Progress
+from ..core.case import Beside, Case
+from ..core.focus import Focus
+from ..core.heldout import HeldOut
+from ..core.overview import Overview
+from ..core.sheet import Verdict
+from .reading import Needs, read_results
+from .sampling import shared_rows
+
+
+@dataclass(frozen=True)
+class Connected:
+    """Equal if they are the same objects."""
+
+    results: Results
+    training: Results | None
+    test: Results | None
+
+
+@dataclass(frozen=True, eq=False)
+class Assessed(Assessment):
+    """`problems` say why an input beside the evaluation is not used in full."""
+
+    inputs: Connected
+    problems: list[Verdict]
+
+
+def assess_inputs(
+    focus: Focus,
+    progress: Progress,
+    inputs: Connected,
+    answers: Answers,
+    all_classes: bool,
+    previous: Assessed | None = None,
+) -> Assessed:
+    """It scores only what `previous` has not scored already."""
+    overview = Overview.of(
+        focus, progress, all_classes, known=previous.case.overview if previous else None
+    )
+    if previous and previous.inputs == inputs and previous.case.overview.sheet is overview.sheet:
+        training, test, problems = previous.case.training, previous.case.test, previous.problems
+    else:
+        problems = []
+        training, test = (
+            _beside(overview, inputs.results, results, what, problems, progress)
+            for results, what in ((inputs.training, "training"), (inputs.test, "test"))
+        )
+        problems += _mismatches(overview, test) if test else ()
+    case = Case(overview, advise(overview, answers), training, test)
+    return Assessed(**vars(assess(case, problems, progress)), inputs=inputs, problems=problems)
+
+
+def _beside(
+    overview: Overview,
+    evaluated: Results,
+    results: Results | None,
+    what: str,
+    problems: list[Verdict],
+    progress: Progress,
+) -> Beside | None:
+    if results is None:
+        return None
+    own = overview.focus.predictions
+    positive = "" if overview.positive is None else overview.focus.positive_name
+    try:
+        held = HeldOut.of(own, read_results(results, Needs.ANY, not own.changes.weights_ignored))
+        if positive and positive not in held.predictions.classes:
+            raise InputError("They lack the positive class.")
+    except InputError as error:
+        problems.append(Verdict.plain(f"The {what} results cannot be used. {error}"))
+        return None
+    focus = Focus.of(held.named_as(own), class_name=positive)
+    problems += held.verdicts(overview.focus.model.name) if what == "test" else ()
+    shared = shared_rows((results, focus.predictions.sample), (evaluated, own.sample))
+    return Beside(Overview.of(focus, lambda _: progress(0.9), not positive), shared)
+
+
+def _mismatches(overview: Overview, test: Beside) -> Iterator[Verdict]:
+    own, tested = (found.focus.predictions.changes for found in (overview, test.overview))
+    for lacks, what, widget in (
+        (own.thresholds and not tested.thresholds, "threshold", "Threshold Tuner"),
+        (own.recalibrations and not tested.recalibrations, "recalibration", "Calibration Diagram"),
+    ):
+        if lacks:
+            yield Verdict.plain(
+                f"The test results do not say that they have the evaluation's {what}. Take them "
+                f"from the Test Results output of {widget}."
+            )

@@ -1,0 +1,1 @@
+"""From a table of predictions that were made anywhere, to `Results`."""

@@ -1,0 +1,163 @@
+"""A column as classes or as numbers, whichever type the file's reader gave it."""
+
+import math
+import re
+from functools import cached_property
+from typing import NoReturn
+from unicodedata import normalize
+
+import numpy as np
+from Orange.data import Table, Variable
+
+from ...core import text
+from ...core.basics import Floats, InputError, Ints
+from ..arrays import class_name
+
+OPTIONS = "Read the file with CSV File Import, and under Import Options"
+_MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
+_LOCAL_NUMBER = re.compile(r"[-+($€£ ]*\d[\d.,' ]*(e[-+]?\d+)?[-)%$€£ ]*")
+_TRUTHS = {"true": "1", "false": "0"}
+
+
+def key_of(label: str) -> str:
+    """What two spellings of a class share. It is empty for a missing value.
+
+    >>> [key_of(label) for label in (" Not  Spam", "1.0", "TRUE", "#N/A")]
+    ['not spam', '1', '1', '']
+    """
+    key = " ".join(normalize("NFKC", label).replace("−", "-").casefold().split())
+    if re.fullmatch(r"-?\d+([.,]0+)?", key):
+        return str(int(re.split("[.,]", key)[0]))
+    return "" if key in _MISSING else _TRUTHS.get(key, key)
+
+
+def is_number(label: str) -> bool:
+    """In anybody's way of writing one."""
+    key = key_of(label)
+    return bool(_NUMBER.fullmatch(key.rstrip(" %")) or _LOCAL_NUMBER.fullmatch(key))
+
+
+class Column:
+    """Rows are counted from 1 in messages, as Data Table does."""
+
+    def __init__(self, data: Table, variable: Variable) -> None:
+        self._data, self.variable, self.name = data, variable, str(variable.name)
+        self.is_target = variable in data.domain.class_vars
+
+    @cached_property
+    def _cells(self) -> np.ndarray:
+        cells = self._data.get_column(self.variable)
+        return cells if self.variable.is_string else np.asarray(cells, dtype=float)
+
+    @cached_property
+    def coded(self) -> tuple[list[str], Ints]:
+        """The distinct texts, and each row's place among them. The last one is empty."""
+        cells = self._cells
+        if self.variable.is_string:
+            places: dict[object, int] = {}
+            codes = np.array(
+                [places.setdefault(cell, len(places)) for cell in cells], dtype=np.intp
+            )
+            return [*("" if cell is None else str(cell) for cell in places), ""], codes
+        if self.variable.is_discrete:
+            labels = [*self.variable.values, ""]
+            return labels, np.nan_to_num(cells, nan=len(labels) - 1).astype(np.intp)
+        values = np.unique(cells[~np.isnan(cells)])
+        return [*map(class_name, values.tolist()), ""], np.searchsorted(values, cells)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return list(map(key_of, self.coded[0]))
+
+    @cached_property
+    def is_missing(self) -> np.ndarray:
+        if self.variable.is_continuous:
+            return np.isnan(self._cells)
+        return np.array([not key for key in self.keys])[self.coded[1]]
+
+    def share(self, is_so: list[bool]) -> float:
+        """Of the rows that have a value, by a truth for each distinct text."""
+        codes = self.coded[1][~self.is_missing]
+        return float(np.array(is_so)[codes].mean()) if len(codes) else 0.0
+
+    @cached_property
+    def looks_numeric(self) -> bool:
+        return self.variable.is_continuous or self.share(list(map(is_number, self.coded[0]))) > 0.5
+
+    @cached_property
+    def has_percent_signs(self) -> bool:
+        return not self.variable.is_continuous and any(key.endswith("%") for key in self.keys)
+
+    @cached_property
+    def loose_numbers(self) -> Floats:
+        """Good enough to guess by: NaN for what is no number, and a comma as a decimal point."""
+        if self.variable.is_continuous:
+            return self._cells
+        return np.array([_parsed(key.replace(",", ".")) for key in self.keys])[self.coded[1]]
+
+    def numbers(self) -> Floats:
+        """A percentage is given as written, without its sign."""
+        values = self._cells
+        if not self.variable.is_continuous:
+            values = np.array(list(map(_parsed, self.keys)))[self.coded[1]]
+            if len(wrong := np.flatnonzero(np.isnan(values) & ~self.is_missing)):
+                self._explain_text(int(wrong[0]))
+            signed = np.array([key.endswith("%") for key in self.keys])[self.coded[1]]
+            if signed.any() and len(
+                bare := np.flatnonzero(~signed & ~self.is_missing & (values != 0))
+            ):
+                self.refuse(
+                    int(bare[0]), "but its other numbers have a % sign. Write them all alike."
+                )
+        if len(infinite := np.flatnonzero(np.isinf(values))):
+            self.refuse(int(infinite[0]), "which cannot be scored. Mend or empty that cell.")
+        return values
+
+    def _explain_text(self, row: int) -> NoReturn:
+        cell = self.cell(row)
+        if is_number(cell) and not re.fullmatch(r"[-+]?[\d.,' e+-]*\d ?%?", key_of(cell)):
+            self.refuse(
+                row, "which Orange took for text. Save the file with plain numbers, such as -1.5."
+            )
+        if is_number(cell):
+            self.refuse(
+                row,
+                "which Orange took for text. The likely cause is a decimal comma or a thousands "
+                f"separator. {OPTIONS} set the number separators.",
+            )
+        if cell.strip() == self.name.strip():
+            self.refuse(row, "so the header is repeated there. Remove that row from the file.")
+        self.refuse(
+            row,
+            "which is not a number. Mend that cell, or remove the row if it is a title, a "
+            "total or a note.",
+        )
+
+    def cell(self, row: int) -> str:
+        if self.variable.is_continuous:
+            return (
+                ""
+                if self.is_missing[row]
+                else self.variable.str_val(self._cells[row])
+                if self.variable.is_time
+                else f"{self._cells[row]:.6g}"
+            )
+        labels, codes = self.coded
+        return labels[codes[row]]
+
+    def refuse(self, row: int, why: str) -> NoReturn:
+        found = text.quoted(self.cell(row)) if self.cell(row) else "no value"
+        raise InputError(f"Column {text.quoted(self.name)} has {found} in row {row + 1:,}, {why}")
+
+
+def _parsed(key: str) -> float:
+    key = key.rstrip(" %")
+    return float(key) if _NUMBER.fullmatch(key) else math.nan
+
+
+def columns_of(data: Table) -> dict[str, Column]:
+    domain = data.domain
+    return {
+        variable.name: Column(data, variable) for variable in (*domain.variables, *domain.metas)
+    }

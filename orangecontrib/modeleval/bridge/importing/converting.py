@@ -1,0 +1,226 @@
+"""Checking every cell of the chosen columns, and making `Results` of them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Variable
+from Orange.evaluation import Results
+
+from ...core import text
+from ...core.basics import Floats, InputError, Ints, Progress
+from ...core.predictions import Changes, check_limits
+from ...core.roles import Layout
+from ..reading import CHANGES, Needs, complete_rows, model_names, read_results
+from .column import Column, columns_of, key_of
+from .misreads import check_reading
+from .outputs import Output, class_output, number_output, read_classes
+
+MOST_FOLDS = 1000
+_FEW = 2  # rows
+_MOST_FILLED = 100_000_000  # probabilities that are made of labels alone
+
+
+@dataclass(frozen=True, eq=False)
+class Imported:
+    """`notes` say for each model how its columns were read."""
+
+    results: Results
+    title: str
+    basis: str
+    notes: list[str]
+    doubts: list[str]
+
+
+def convert(data: Table, layout: Layout, progress: Progress) -> Imported:
+    check_reading(data)
+    columns, models, classes = columns_of(data), layout.models, layout.classes
+    if not models:
+        raise InputError(
+            "No column is used as a prediction. Choose one under “Used as” in the table."
+        )
+    check_limits(len(data), len(models), len(classes))
+    source = columns[layout.singles["actual"]]
+    if source.is_missing.all():
+        raise InputError(f"Column {text.quoted(source.name)} is empty. Choose another as Actual.")
+    actual = read_classes(source, classes, strict=False) if classes else source.numbers()
+    outputs: list[Output] = []
+    for name, roles in models.items():
+        progress(len(outputs) / len(models))
+        outputs.append(
+            class_output(name, roles, columns, classes)
+            if classes
+            else number_output(name, roles, columns, source)
+        )
+
+    gaps = [np.isnan(output.predicted) for output in outputs]
+    blank = np.logical_and.reduce([np.isnan(actual), *gaps])
+    keep, remarks = complete_rows(
+        {"no values": [blank], "no actual value": [np.isnan(actual)], "no prediction": [*gaps]}
+    )
+    rows = np.arange(len(data)) if keep is None else np.flatnonzero(keep)
+    results = Results()
+    if fold := layout.singles["fold"]:
+        rows, results.folds = _in_folds(columns[fold], rows)
+    else:
+        results.folds = (Ellipsis,)
+    results.actual, results.nrows = actual[rows], len(rows)
+    results.predicted = np.array([output.predicted[rows] for output in outputs])
+    results.learner_names, results.failed = list(models), [False] * len(models)
+    results.probabilities = _probabilities(outputs, rows, len(classes))
+    units, results.row_indices = _data_rows(columns.get(layout.singles["row_id"]), rows, actual)
+    weights = _weights(columns.get(layout.singles["weight"]), units)
+    results.data = _table(data[units], _target(source.variable, classes), actual[units], weights)
+    results.domain = results.data.domain
+    lacking = (
+        name
+        for name, output in zip(model_names(results, len(models)), outputs, strict=True)
+        if output.probabilities is None
+    )
+    setattr(
+        results,
+        CHANGES,
+        Changes(
+            imported=" ".join(("The predictions are imported.", *remarks)),
+            without_probabilities=tuple(lacking),
+        ),
+    )
+
+    predictions = read_results(results, Needs.LABELS if classes else Needs.NUMBERS)
+    what = (
+        f"{text.plural(len(classes), 'class', 'classes')}: "
+        f"{text.listed(map(text.quoted, classes.values()), 6)}"
+        if classes
+        else "numbers"
+    )
+    return Imported(
+        results,
+        f"{text.plural(len(models), 'model')} of {text.quoted(source.name)}",
+        " ".join((f"{predictions.describe_rows()}. The actual values are {what}.", *remarks)),
+        [
+            f"{text.shorten(name)}: {output.note}"
+            for name, output in zip(models, outputs, strict=True)
+        ],
+        list(_doubts(layout, columns, results, rows)),
+    )
+
+
+def _doubts(
+    layout: Layout, columns: Mapping[str, Column], results: Results, rows: Ints
+) -> Iterator[str]:
+    """A slip in typing makes a class or a fold of its own."""
+    if classes := layout.classes:
+        sizes = np.bincount(results.actual.astype(np.intp), minlength=len(classes))
+        known = np.bincount(results.predicted.ravel().astype(np.intp), minlength=len(classes)) > 0
+        named = {key_of(role.label) for role in layout.roles.values()}
+        for place, (key, name) in enumerate(classes.items()):
+            if (
+                0 < sizes[place] <= _FEW < sizes.max() / 10
+                and not known[place]
+                and key not in named
+            ):
+                row = rows[results.actual == place].min() + 1
+                yield (
+                    f"The actual class {text.quoted(name)}, first in row {row:,}, is very rare "
+                    "and no model knows it. If it is a slip, mend it."
+                )
+    if isinstance(results.folds, list):
+        ordered = sorted(results.folds, key=lambda fold: fold.stop - fold.start)
+        least, usual = (fold.stop - fold.start for fold in (ordered[0], ordered[len(ordered) // 2]))
+        if least <= _FEW < usual / 10:
+            row = int(rows[ordered[0].start])
+            name = text.quoted(columns[layout.singles["fold"]].cell(row))
+            yield (
+                f"The fold {name}, first in row {row + 1:,}, has only "
+                f"{text.plural(least, 'row')}. If it is a slip, mend it."
+            )
+
+
+def _codes(column: Column, rows: Ints, what: str) -> Ints:
+    """In the order of the column's own values, with all spellings of one as the same."""
+    if len(lacking := rows[column.is_missing[rows]]):
+        column.refuse(
+            int(lacking[0]),
+            f"but each prediction needs its {what}. Fill it in, or use no such column.",
+        )
+    if column.variable.is_continuous:
+        return np.unique(column.numbers()[rows], return_inverse=True)[1]
+    places: dict[str, int] = {}
+    codes = np.array([places.setdefault(key, len(places)) for key in column.keys])
+    return np.unique(codes[column.coded[1][rows]], return_inverse=True)[1]
+
+
+def _in_folds(column: Column, rows: Ints) -> tuple[Ints, object]:
+    """The rows fold by fold, and the folds in the form that Test and Score gives them."""
+    folds = _codes(column, rows, "fold")
+    ends = np.cumsum(np.bincount(folds)).tolist()
+    if len(ends) == len(rows) > 1:
+        return rows, np.arange(len(rows))
+    if len(ends) > MOST_FOLDS:
+        raise InputError(
+            f"Column {text.quoted(column.name)} has {len(ends):,} folds; the limit is "
+            f"{MOST_FOLDS:,}."
+        )
+    return rows[np.argsort(folds, kind="stable")], list(map(slice, [0, *ends], ends))
+
+
+def _data_rows(column: Column | None, rows: Ints, actual: Floats) -> tuple[Ints, Ints]:
+    """The table's rows that become data rows, and each prediction's place among those."""
+    firsts = rows
+    if column is not None:
+        codes = _codes(column, rows, "row number")
+        firsts = rows[np.unique(codes, return_index=True)[1]][codes]
+        if len(clashes := rows[actual[firsts] != actual[rows]]):
+            column.refuse(
+                int(clashes[0]),
+                "as has a row with another actual value. So it does not number the data rows: "
+                "use no such column.",
+            )
+    is_unit = np.zeros(len(actual), dtype=bool)
+    is_unit[firsts] = True
+    return np.flatnonzero(is_unit), np.cumsum(is_unit)[firsts] - 1
+
+
+def _weights(column: Column | None, rows: Ints) -> Floats | None:
+    if column is None:
+        return None
+    weights = column.numbers()[rows]
+    if len(wrong := rows[~(weights >= 0)]):
+        column.refuse(int(wrong[0]), "but a weight must be 0 or more.")
+    return weights
+
+
+def _probabilities(outputs: list[Output], rows: Ints, classes: int) -> Floats | None:
+    """Orange's own widgets expect 0 and 1 from a model that has only labels."""
+    size = len(outputs) * len(rows) * classes
+    if not classes or (size > _MOST_FILLED and all(o.probabilities is None for o in outputs)):
+        return None
+    found = np.zeros((len(outputs), len(rows), classes))
+    for own, output in zip(found, outputs, strict=True):
+        if output.probabilities is None:
+            own[np.arange(len(rows)), output.predicted[rows].astype(np.intp)] = 1
+        else:
+            output.probabilities.take(rows, axis=0, out=own)
+    return found
+
+
+def _target(source: Variable, classes: Mapping[str, str]) -> Variable:
+    if classes:
+        return DiscreteVariable(source.name, list(classes.values()))
+    return source if source.is_continuous else ContinuousVariable(source.name)
+
+
+def _table(data: Table, target: Variable, actual: Floats, weights: Floats | None) -> Table:
+    """The other columns stay, so that a selection downstream has them."""
+    domain = data.domain
+    features, metas = (
+        [v for v in some if v.name != target.name]
+        for some in (domain.attributes, (*domain.class_vars, *domain.metas))
+    )
+    rest = data.transform(Domain(features, None, metas))
+    weights = rest.W if weights is None else weights
+    table = Table.from_numpy(
+        Domain(features, target, metas), rest.X, actual, rest.metas, weights, ids=data.ids
+    )
+    table.name = data.name
+    return table

@@ -1,0 +1,160 @@
+"""What a column's name says of it."""
+
+import re
+from collections.abc import Collection
+
+from .column import key_of
+
+_ACTUAL = {
+    "actual",
+    "actuals",
+    "truth",
+    "true",
+    "obs",
+    "observed",
+    "observation",
+    "reference",
+    "gold",
+}
+_WEAKLY_ACTUAL = {"y", "label", "labels", "target", "class", "outcome", "response", "real"}
+_PREDICTED = {
+    "pred",
+    "preds",
+    "predict",
+    "predicted",
+    "prediction",
+    "predictions",
+    "yhat",
+    "hat",
+    "fitted",
+    "estimate",
+    "forecast",
+}
+_PROBABLE = {
+    "p",
+    "pr",
+    "prob",
+    "probs",
+    "proba",
+    "probability",
+    "probabilities",
+    "score",
+    "risk",
+    "confidence",
+    "chance",
+}
+_PERCENT = {"%", "pct", "percent", "percentage"}
+_FILLERS = {"y", "x", "of", "in", "class", "label", "value", "test"}
+_NEVER = {
+    "error",
+    "err",
+    "residual",
+    "resid",
+    "lower",
+    "upper",
+    "lwr",
+    "upr",
+    "low",
+    "high",
+    "se",
+    "sd",
+    "std",
+    "id",
+    "index",
+    "correct",
+    "selected",
+}
+_SINGLES = {
+    "fold": re.compile(r"(cv |k )?(folds?|resample)( (id|no|number))?|kfold"),
+    "weight": re.compile(r"(sample|case|row|obs) (weights?|wts)|weights|wts"),
+    "row_id": re.compile(r"row( ?(index|id|no|number))?"),
+}
+
+
+def words_of(name: str) -> list[str]:
+    """
+    >>> words_of(".pred_Class1"), words_of("rowIndex"), words_of("P(yes) %")
+    (['pred', 'Class', '1'], ['row', 'Index'], ['P', 'yes', '%'])
+    """
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d_])(?=\d)|(?=%)", " ", name)
+    return [word for word in re.split(r"[\s_.:,;()\[\]=/]+|(?<=\w)-", name) if word]
+
+
+def _folded(name: str) -> list[str]:
+    return [word.casefold() for word in words_of(name)]
+
+
+def names_single(name: str, single: str) -> bool:
+    return bool(_SINGLES[single].fullmatch(" ".join(_folded(name))))
+
+
+def actual_rank(name: str) -> int:
+    """2 for a name that says so, 1 for one that hints at it, and else 0."""
+    words = set(_folded(name))
+    if names_prediction(name) or words == {"true"}:
+        return 0
+    return 2 if words & _ACTUAL else int(bool(words) and words <= _WEAKLY_ACTUAL | {"test"})
+
+
+def names_prediction(name: str) -> bool:
+    return bool(set(_folded(name)) & (_PREDICTED | _PROBABLE) or name.casefold() == "ypred")
+
+
+def names_probability(name: str) -> bool:
+    return bool(set(_folded(name)) & _PROBABLE)
+
+
+def names_percent(name: str) -> bool:
+    return bool(set(_folded(name)) & _PERCENT)
+
+
+def names_something_else(name: str) -> bool:
+    return bool(set(_folded(name)) & _NEVER)
+
+
+def model_of(name: str) -> str:
+    """What is left of a name without the words that only say "prediction".
+
+    >>> [model_of(name) for name in ("y_pred", "rf_proba", "Linear Regression", "kNN")]
+    ['', 'rf', 'Linear Regression', 'kNN']
+    """
+    if not names_prediction(name) and not names_percent(name):
+        return name.strip(" _.:")
+    generic = _PREDICTED | _PROBABLE | _PERCENT | _FILLERS | {"ypred"}
+    parts = re.split(r"[\s_.:()\[\]]+", name)
+    return " ".join(part for part in parts if not set(_folded(part)) <= generic)
+
+
+class ClassNames:
+    """Finds a class at the end or the start of a column's name."""
+
+    def __init__(self, keys: Collection[str]) -> None:
+        self._keys = {_letters(key): key for key in keys if _letters(key)} | {
+            key: key for key in keys
+        }
+
+    def split(self, name: str) -> tuple[str, str]:
+        """The rest of the name, and the class's key, which is empty if there is none.
+
+        >>> [*map(ClassNames(["yes", "class 1"]).split, ["Tree (Yes)", ".pred_Class1", "eyes"])]
+        [('Tree', 'yes'), ('.pred', 'class 1'), ('eyes', '')]
+        """
+        bare = re.sub(r"[\s(\[]*%[)\]]?$", "", name.strip())
+        cuts = [m.start() for m in re.finditer(r"(?<=[\s_.:(\[=-])|(?<=[^\W\d_])(?=\d)", bare)]
+        for cut in 0, *cuts:
+            if key := self._key(
+                bare[cut:].removesuffix(")") if bare[cut - 1 : cut] == "(" else bare[cut:]
+            ):
+                return bare[:cut].rstrip(" _.:([=-"), key
+        for cut in reversed(cuts):
+            if names_prediction(bare[cut:]) and (key := self._key(bare[:cut])):
+                return bare[cut:], key
+        return name, ""
+
+    def _key(self, words: str) -> str:
+        return self._keys.get(key_of(words)) or self._keys.get(_letters(words), "")
+
+
+def _letters(words: str) -> str:
+    """R and pandas users turn the spaces and hyphens of a class into dots and underscores."""
+    return re.sub(r"[\s_.()\[\]]|(?<=\w)-", "", words.casefold())

@@ -1,0 +1,182 @@
+"""What Evaluation Report says: the scores that suit the task, the findings, and the plots' data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from . import text
+from .basics import Progress
+from .case import Case
+from .checks import CHECKS, NOT_APPLICABLE, PASS, WARN, Check, Finding, run_checks
+from .comparison import Comparison, compare
+from .diagram import Diagram, Drawing
+from .focus import Focus
+from .matrix import Matrix, confusion_matrix
+from .metric import Estimate
+from .overview import Overview
+from .ranking import Curves, refocused
+from .regression import Regression
+from .residuals import Inspection, Residuals, inspect
+from .sheet import EVALUATION, TEST, ScoreSheet, Verdict
+from .tabulate import Columns, Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Plotted:
+    """The focused model's, as far as the predictions allow."""
+
+    residuals: Residuals | None = None
+    matrix: Matrix | None = None
+    curves: Curves | None = None
+    diagram: Diagram | None = None
+
+    @classmethod
+    def of(cls, overview: Overview) -> "Plotted":
+        focus, predictions = overview.focus, overview.focus.predictions
+        if not predictions.classes:
+            regression = Regression(focus, overview.sheet, overview.scoring)
+            return cls(inspect(regression, Inspection(), lambda _name: None))
+        rows = predictions.actual, focus.model.values, len(predictions.classes)
+        matrix = Matrix(
+            confusion_matrix(*rows, predictions.sample.weights),
+            predictions.classes,
+            overview.positive,
+        )
+        if not (overview.probable and overview.curves and overview.calibration):
+            return cls(matrix=matrix)
+        diagram = Diagram.of(replace(overview.calibration, focus=overview.probable), Drawing())
+        return cls(None, matrix, refocused(overview.curves, overview.probable), diagram)
+
+
+@dataclass(frozen=True)
+class Group:
+    """One check's findings of one status. Each line is some models' names and their evidence."""
+
+    check: Check
+    status: str
+    lines: list[tuple[str, str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """`shown` and `tested` are the two tables on the page, and `sheet` has the rows of both."""
+
+    case: Case
+    sheet: ScoreSheet
+    shown: ScoreSheet
+    tested: ScoreSheet | None
+    findings: list[Finding]
+    comparison: Comparison
+    plotted: Plotted
+
+    @property
+    def focus(self) -> Focus:
+        return self.case.overview.focus
+
+    @property
+    def lead(self) -> str:
+        """Which score to judge by, why, and which model that favours."""
+        advice = self.case.advice
+        choice = f"Judge by {self.shown.heading(advice.primary)}. {advice.reason}"
+        return f"{choice} {self.comparison.among_models()}".strip()
+
+    @property
+    def methods(self) -> str:
+        return (
+            "An interval holds the true score in 95% of test sets like this one. A p-value is the "
+            "chance of so large a difference between equally good models. "
+            f"{self.comparison.method()}"
+        )
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """The warnings first. Where all models have the same evidence, they are not named."""
+        groups, everyone = [], len(self.focus.predictions.models)
+        for status in WARN, PASS, NOT_APPLICABLE:
+            for check in CHECKS:
+                models: dict[str, list[str]] = {}
+                for finding in self.findings:
+                    if finding.check is check and finding.status == status:
+                        models.setdefault(finding.evidence, []).append(finding.model)
+                lines = [
+                    ("" if len(names) == everyone else text.listed(names, 4), evidence)
+                    for evidence, names in models.items()
+                ]
+                groups += [Group(check, status, lines)] * bool(lines)
+        return groups
+
+    def choices(self) -> list[str]:
+        """What was done to the predictions upstream."""
+        changes = self.focus.predictions.changes
+        lines = [
+            f"{text.shorten(name)}: {applied}." for name, applied in changes.thresholds.items()
+        ]
+        return [
+            *lines,
+            *filter(None, dict.fromkeys(applied.rule for applied in changes.thresholds.values())),
+        ]
+
+    @cached_property
+    def tables(self) -> dict[str, Recipe]:
+        found = self.findings
+        texts = {
+            "Model": [finding.model for finding in found],
+            "Code": [finding.check.code for finding in found],
+            "Status": [finding.status for finding in found],
+            "Evidence": [finding.evidence for finding in found],
+            "What to do": [finding.check.remedy * (finding.status == WARN) for finding in found],
+        }
+        return {
+            "Findings": Recipe(
+                lambda: Columns("Findings", texts, [], np.zeros((len(found), 0))), len(found)
+            )
+        }
+
+
+def assess(case: Case, verdicts: Sequence[Verdict], progress: Progress) -> Assessment:
+    """`verdicts` are about the inputs."""
+    overview, advice = case.overview, case.advice
+    findings = list(run_checks(case, lambda: progress(0.95)))
+    names = [metric.name for metric in (advice.primary, *advice.companions)]
+    shown, tested = overview.showing(names), None
+    target = overview.focus.predictions.target
+    shown = replace(
+        shown,
+        title=f"Evaluation of {text.quoted(target) if target else 'the predictions'}",
+        basis=f"{shown.basis} {shown.title}."
+        if overview.focus.predictions.classes
+        else shown.basis,
+        verdicts=(*verdicts, *_warnings(findings)),
+    )
+    rows = [replace(row, subset=EVALUATION) for row in shown.rows]
+    if case.test:
+        tested = replace(
+            case.test.overview.showing(names), model_count=shown.model_count, verdicts=()
+        )
+        blank = {
+            metric.name: Estimate(note="the test results have no probabilities")
+            for metric in shown.metrics
+        }
+        rows += [
+            replace(row, subset=TEST, estimates=blank | dict(row.estimates)) for row in tested.rows
+        ]
+        rows.sort(key=lambda row: (row.position is None, row.position))
+    comparison = compare(overview, advice.primary.name, progress, baseline=False)
+    return Assessment(
+        case,
+        replace(shown, rows=tuple(rows)),
+        shown,
+        tested,
+        findings,
+        comparison,
+        Plotted.of(overview),
+    )
+
+
+def _warnings(findings: list[Finding]) -> Iterator[Verdict]:
+    warned = {finding.check for finding in findings if finding.status == WARN}
+    if problems := [check.problem for check in CHECKS if check in warned]:
+        count = text.plural(len(problems), "check warns", "checks warn")
+        yield Verdict(f"{count}.", f"{count}: {'; '.join(problems)}.")

@@ -1,0 +1,191 @@
+"""What Compare Models shows: every pair's difference on one score, and what follows from them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from . import text
+from .advice import Answers, advise
+from .basics import Progress, no_progress
+from .differences import BY_FOLDS, Difference, Tester
+from .errors import ESSENTIAL_REGRESSION_METRICS
+from .focus import Focus
+from .labels import ACCURACY, F1, PRECISION, RECALL
+from .metric import Metric
+from .overview import Overview, needs_probabilities
+from .predictions import BASELINE, TUNED_HERE
+from .probabilities import LOG_LOSS
+from .ranks import AUC
+from .sheet import ScoreSheet, Verdict
+from .tabulate import Columns, Recipe
+
+_USUAL = *ESSENTIAL_REGRESSION_METRICS, ACCURACY, PRECISION, RECALL, F1, LOG_LOSS
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """`rivals` are the pairs of models, and `to_baseline` has each model against the baseline."""
+
+    overview: Overview
+    sheet: ScoreSheet
+    metric: Metric
+    rivals: list[Difference]
+    to_baseline: list[Difference]
+
+    @property
+    def focus(self) -> Focus:
+        return self.overview.focus
+
+    @property
+    def differences(self) -> list[Difference]:
+        return self.rivals + self.to_baseline
+
+    @property
+    def quantity(self) -> str:
+        """What is subtracted."""
+        heading, ideal = self.sheet.heading(self.metric), self.metric.ideal
+        return heading if ideal is None else f"{heading}'s distance from {ideal}"
+
+    def conclusion(self) -> str:
+        if not self.metric.better:
+            return (
+                f"{self.metric.name} says nothing of which model is better. Choose another score."
+            )
+        if not self._scored:
+            return f"No model has a value for {self.metric.name}. Choose another score."
+        return " ".join((*self._among(self._scored), *self._against_baseline()))
+
+    def among_models(self) -> str:
+        return " ".join(self._among(self._scored))
+
+    @property
+    def _scored(self) -> list[str]:
+        return [
+            row.model for row in self.sheet.model_rows if row.estimates[self.metric.name].defined
+        ]
+
+    def _among(self, scored: list[str]) -> Iterator[str]:
+        """The leader is ahead of the most others, in the very differences that are tested."""
+        if len(scored) < 2:
+            return
+        leads, sign = dict.fromkeys(scored, 0.0), 1 if self.metric.better == "higher" else -1
+        for pair in (pair for pair in self.rivals if not math.isnan(pair.value)):
+            leads[pair.model] += sign * np.sign(pair.value)
+            leads[pair.other] -= sign * np.sign(pair.value)
+        best = max(leads, key=leads.__getitem__)
+        pairs = {
+            d.other if d.model == best else d.model: d
+            for d in self.rivals
+            if best in (d.model, d.other)
+        }
+        pairs = {name: pair for name, pair in pairs.items() if name in leads}
+        beaten = [name for name, pair in pairs.items() if pair.winner == best]
+        close = [name for name in pairs if name not in beaten]
+        by, leader = f"By {self.metric.name},", text.shorten(best)
+        p = f" ({text.p_value(pairs[(close or beaten)[0]].p)})" * (len(close or beaten) == 1)
+        if any(math.isnan(pair.p) for pair in pairs.values()):
+            yield (
+                f"{by} {leader} is ahead on these rows, but too few rows decide that for any test."
+            )
+        elif not close:
+            yield f"{by} {leader} is better than {text.listed(beaten)}{p}."
+        else:
+            yield f"{by} {text.listed([best, *close], 4)} cannot be told apart{p}."
+            if beaten:
+                yield f"{leader} is better than {text.listed(beaten)}."
+
+    def _against_baseline(self) -> Iterator[str]:
+        tested = [pair for pair in self.to_baseline if not math.isnan(pair.p)]
+        better = [pair.model for pair in tested if pair.winner == pair.model]
+        if len(better) == len(self.to_baseline) > 1:
+            yield f"{'Both' if len(better) == 2 else 'All'} beat the baseline."
+            return
+        if not tested:
+            yield f"There is no test against the baseline: {self.to_baseline[0].note}."
+        for names, one, many in (
+            (better, "beats", "beat"),
+            ([pair.model for pair in tested if not pair.winner], *["cannot be told from"] * 2),
+            (
+                [pair.model for pair in tested if pair.winner == BASELINE],
+                "is worse than",
+                "are worse than",
+            ),
+        ):
+            if names:
+                yield f"{text.listed(names)} {one if len(names) == 1 else many} the baseline."
+
+    def method(self) -> str:
+        """How to read the differences."""
+        methods = list(dict.fromkeys(pair.method for pair in self.differences if pair.method))
+        if not methods:
+            return ""
+        words = f"The p-values are by {' or '.join(methods)}"
+        words += ", with Holm's correction." if len(self.sheet.model_rows) > 1 else "."
+        words += " A difference is the mean over the folds." * (BY_FOLDS in methods)
+        unsure = any(pair.method and not pair.winner for pair in self.rivals)
+        return words + " Models that cannot be told apart may yet differ on more rows." * unsure
+
+    @cached_property
+    def tables(self) -> dict[str, Recipe]:
+        return {"Differences": Recipe(self._columns, len(self.differences))}
+
+    def _columns(self) -> Columns:
+        pairs, sheet = self.differences, self.sheet
+        distance = f"the difference in {self.quantity}" * (self.metric.ideal is not None)
+        texts = {
+            "Model": [pair.model for pair in pairs],
+            "Other": [pair.other for pair in pairs],
+            "Metric": [self.metric.name] * len(pairs),
+            **({"Class": [sheet.class_label] * len(pairs)} if sheet.class_label else {}),
+            "Better": [pair.winner for pair in pairs],
+            "Method": [pair.method for pair in pairs],
+            "Notes": [". ".join(filter(None, (distance, pair.note))) for pair in pairs],
+        }
+        headings = "Difference", "Difference low", "Difference high", "p", "p uncorrected"
+        numbers = np.array([(d.value, d.low, d.high, d.p, d.own_p) for d in pairs])
+        return Columns("Differences", texts, headings, numbers)
+
+
+def usual_metric(overview: Overview) -> Metric:
+    """AUC, unless there are only labels, or a threshold upstream has made them the point."""
+    ranks = not overview.focus.predictions.changes.thresholds and overview.curves is not None
+    everyone = ranks and all(
+        row.estimates[AUC.name].defined or not row.estimates[ACCURACY.name].defined
+        for row in overview.sheet.rows
+    )
+    return (everyone and overview.sheet.metric(AUC.name)) or advise(overview, Answers()).primary
+
+
+def compare(
+    overview: Overview, name: str = "", progress: Progress = no_progress, baseline: bool = True
+) -> Comparison:
+    """By the metric of this name, or else the usual one. Without `baseline`, only among models."""
+    usual = usual_metric(overview)
+    metric = overview.sheet.metric(name) or usual
+    folded = overview.with_folds(metric)
+    sheet = folded.showing([usual.name, *(m.name for m in _USUAL), metric.name])
+    names, tester = [row.model for row in sheet.model_rows], Tester(folded, metric, progress)
+    return Comparison(
+        overview,
+        replace(sheet, verdicts=tuple(_verdicts(overview, metric, name))),
+        metric,
+        tester.family(combinations(names, 2)),
+        tester.family((model, BASELINE) for model in names if baseline),
+    )
+
+
+def _verdicts(overview: Overview, metric: Metric, asked: str) -> Iterator[Verdict]:
+    changes = overview.focus.predictions.changes
+    if changes.seen_in_training:
+        yield Verdict.plain(
+            "On training rows, the model that memorises most wins. Cross-validate instead."
+        )
+    tuned = any(applied.how == TUNED_HERE for applied in changes.thresholds.values())
+    if tuned and not needs_probabilities(metric):
+        yield Verdict.plain("The thresholds were tuned on these rows, which flatters the models.")
+    if asked not in ("", metric.name):
+        yield Verdict.plain("The saved score is not available here, so the default is shown.", True)

@@ -1,0 +1,152 @@
+"""Every score that some predictions allow, in one table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .basics import Ints, Progress, no_progress
+from .calibration import METRICS as PROBABILITY_METRICS
+from .calibration import Calibration, evaluate_calibration
+from .confusion import evaluate_confusion
+from .costs import COST
+from .focus import Focus
+from .metric import Metric
+from .outcomes import Outcomes, Predicted
+from .predictions import BASELINE
+from .probabilities import BRIER, LOG_LOSS
+from .ranking import Curves, evaluate_ranking
+from .ranks import RANKING_METRICS
+from .regression import evaluate_regression
+from .reliability import GAP_METRICS
+from .scoring import Scoring
+from .sheet import ScoreSheet
+
+#: What a false alarm and a miss cost.
+Prices = tuple[float, float]
+
+_OF_PROBABILITIES = {metric.name for metric in (*RANKING_METRICS, *PROBABILITY_METRICS)}
+
+
+def needs_probabilities(metric: Metric) -> bool:
+    return metric.name in _OF_PROBABILITIES
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    """`positive` is None for a regression, and where scores are averaged over all classes.
+
+    `scoring` is that of the numbers or labels. The last two are None with no probabilities.
+    """
+
+    focus: Focus
+    sheet: ScoreSheet
+    scoring: Scoring
+    positive: int | None = None
+    prices: Prices | None = None
+    curves: Curves | None = None
+    calibration: Calibration | None = None
+
+    @classmethod
+    def of(
+        cls,
+        focus: Focus,
+        progress: Progress = no_progress,
+        all_classes: bool = False,
+        prices: Prices | None = None,
+        known: "Overview | None" = None,
+    ) -> "Overview":
+        """It has a cost only for two classes with `prices`. It reuses `known` if that will do."""
+        predictions, averaged = focus.predictions, focus.is_averaged(all_classes)
+        positive = None if averaged or not predictions.classes else focus.positive
+        prices = prices if len(predictions.classes) == 2 else None
+        same_rows = known is not None and known.focus.predictions is predictions
+        if known and same_rows and (known.positive, known.prices) == (positive, prices):
+            return replace(known, focus=focus)
+        if not predictions.classes:
+            regression = evaluate_regression(focus, progress)
+            return cls(focus, regression.sheet, regression.scoring)
+
+        yes, no = focus.sides
+        costs = [[no, yes, prices[0]], [yes, no, prices[1]]] if prices else []
+        labels = evaluate_confusion(focus, lambda done: progress(done / 5), averaged, costs=costs)
+        metrics = [
+            m for m in labels.sheet.metrics if "cost" not in m.unit or (prices and m.name == COST)
+        ]
+        sheet = replace(labels.sheet, metrics=tuple(metrics))
+        found = cls(focus, sheet, labels.scoring, positive, prices)
+        if (probable := found.probable) is None:
+            return found
+        curves = evaluate_ranking(probable, lambda done: progress(0.2 + 0.3 * done), averaged)
+        calibration = evaluate_calibration(
+            probable, lambda done: progress(0.5 + 0.4 * done), confidence=averaged
+        )
+        sheet = _joined(sheet, curves.summary, calibration.sheet)
+        qualifiers = {metric.name: "top class" for metric in GAP_METRICS if averaged}
+        remarks = *sheet.remarks, "As probabilities, it gives the classes' overall shares."
+        sheet = replace(sheet, qualifiers={**sheet.qualifiers, **qualifiers}, remarks=remarks)
+        found = replace(found, sheet=sheet, curves=curves, calibration=calibration)
+        return found.with_folds(BRIER).with_folds(LOG_LOSS)
+
+    @property
+    def probable(self) -> Focus | None:
+        """The same choice among the models that have probabilities."""
+        if (probable := self.focus.predictions.probable) is None:
+            return None
+        model = Focus.of(probable, self.focus.model.name).model
+        return replace(self.focus, predictions=probable, model=model)
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        predictions = self.focus.predictions
+        return Outcomes(
+            predictions.actual, predictions.sample.weights, predictions.classes, self.positive
+        )
+
+    def columns(self, metric: Metric) -> dict[str, np.ndarray]:
+        """What this metric scores, for each model that has it and for the baseline."""
+        scoring = (
+            self.curves.scoring if self.curves and needs_probabilities(metric) else self.scoring
+        )
+        names = [*(model.name for model in scoring.predictions.models), BASELINE]
+        return dict(zip(names, scoring.columns(), strict=True))
+
+    def score(self, metric: Metric, values: np.ndarray, rows: Ints | slice) -> float:
+        """Of some rows of one of the `columns` of numbers or probabilities."""
+        some = values[rows]
+        return self.outcomes.score(metric, Predicted(rows, some, some if some.ndim > 1 else None))
+
+    def with_folds(self, metric: Metric) -> "Overview":
+        """The scores of calibration are slow, so they get their folds' values when asked for."""
+        folds = self.focus.predictions.sample.fold_rows.values()
+        if not folds or self.sheet.rows[-1].estimates[metric.name].folds:
+            return self
+        columns, rows = self.columns(metric), []
+        for row in self.sheet.rows:
+            if row.model in columns:
+                values = tuple(self.score(metric, columns[row.model], fold) for fold in folds)
+                estimate = replace(row.estimates[metric.name], folds=values)
+                row = replace(row, estimates={**row.estimates, metric.name: estimate})
+            rows.append(row)
+        return replace(self, sheet=replace(self.sheet, rows=tuple(rows)))
+
+    def showing(self, names: Sequence[str]) -> ScoreSheet:
+        """The table with these columns first, as far as it has them."""
+        essential = filter(None, map(self.sheet.metric, dict.fromkeys(names)))
+        return replace(self.sheet, essential=tuple(essential))
+
+
+def _joined(sheet: ScoreSheet, *others: ScoreSheet) -> ScoreSheet:
+    for other in others:
+        estimates = {row.model: row.estimates for row in other.rows}
+        sheet = replace(
+            sheet,
+            metrics=(*sheet.metrics, *other.metrics),
+            rows=tuple(
+                replace(row, estimates={**row.estimates, **estimates[row.model]})
+                for row in sheet.rows
+            ),
+            qualifiers={**sheet.qualifiers, **other.qualifiers},
+        )
+    return sheet

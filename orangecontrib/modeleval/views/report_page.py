@@ -1,0 +1,112 @@
+"""The parts of Evaluation Report's page under its table."""
+
+from AnyQt.QtCore import Qt, QTimer
+from AnyQt.QtGui import QPaintEvent, QResizeEvent
+from AnyQt.QtWidgets import QSizePolicy, QWidget
+
+from ..core import text
+from ..core.assessment import Assessment, Plotted
+from .calibration_plot import CalibrationPlot
+from .curve_plots import CurvePlots
+from .error_plots import ErrorPlot, FitPlot
+from .findings import findings_html
+from .labels import Words, stack
+from .matrix import MatrixView
+from .score_board import ScoreBoard, TableView
+
+
+def heading(words: str) -> Words:
+    label = Words(1.12, bold=True)
+    label.setContentsMargins(0, 8, 0, 0)
+    label.setText(words)
+    return label
+
+
+class FindingsView(QWidget):
+    """What was chosen upstream, the test rows' scores, and the checks."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.choices, self.test_basis, self.test_notes = Words(), Words(), Words()
+        self.board, self.findings = ScoreBoard(), Words(html=True)
+        self._headings = heading("Chosen upstream"), heading("Test rows"), heading("Checks")
+        chosen, test, checks = self._headings
+        stack(
+            self,
+            chosen,
+            self.choices,
+            test,
+            self.test_basis,
+            self.board,
+            self.test_notes,
+            checks,
+            self.findings,
+            spacing=3,
+        )
+        self.board.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Fixed)
+
+    def set_assessment(self, found: Assessment | None, test: TableView | None = None) -> None:
+        choices = found.choices() if found else []
+        self.choices.say("\n".join(choices))
+        self.test_basis.say(test.sheet.basis if test else "")
+        self.test_notes.say("\n".join(test.sheet.notes(test.metrics)) if test else "")
+        self.board.set_view(test)
+        self.findings.say(findings_html(found.groups) if found else "")
+        for label, shown in zip(self._headings, (choices, test, found), strict=True):
+            label.setVisible(bool(shown))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.board.fit(self.width())
+
+
+class MainPlots(QWidget):
+    """The other widgets' plots, to look at only. They are made when they are first needed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.figures: dict[str, QWidget] = {}
+        self._waiting: tuple[str, Plotted] | None = None
+        stack(self)
+
+    def set_plots(self, model: str, plotted: Plotted | None) -> None:
+        """A new page opens at its top, so the plots can wait until they are scrolled to."""
+        for part in self.findChildren(QWidget, options=Qt.FindDirectChildrenOnly):
+            part.setParent(None)
+            part.deleteLater()
+        self.figures, self._waiting = {}, (model, plotted) if plotted else None
+        self.setMinimumHeight(30 * self.fontMetrics().height() * bool(plotted))
+        self.update()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        if self._waiting:
+            QTimer.singleShot(0, self.catch_up)
+
+    def catch_up(self) -> None:
+        if self._waiting is None:
+            return
+        waiting, self._waiting = self._waiting, None
+        self.figures = main_plots(*waiting)
+        self.setMinimumHeight(0)
+        for figure in self.figures.values():
+            figure.setAttribute(Qt.WA_TransparentForMouseEvents)
+            self.layout().addWidget(figure)
+
+
+def main_plots(model: str, plotted: Plotted) -> dict[str, QWidget]:
+    """By the words that stand for each."""
+    figures, name = {}, text.shorten(model)
+    if plotted.residuals:
+        for words, view in ("Predicted against actual", FitPlot()), ("Errors", ErrorPlot()):
+            view.set_residuals(plotted.residuals)
+            figures[f"{words}, for {name}"] = view
+    if plotted.matrix:
+        figures[f"Confusion matrix of {name}"] = matrix = MatrixView()
+        matrix.set_matrix(model, plotted.matrix)
+    if plotted.curves:
+        figures["ROC and precision-recall curves"] = curves = CurvePlots(interactive=False)
+        curves.set_curves(plotted.curves, "roc_pr")
+    if plotted.diagram:
+        figures["Calibration diagram"] = calibration = CalibrationPlot(interactive=False)
+        calibration.set_diagram(plotted.diagram)
+    return figures

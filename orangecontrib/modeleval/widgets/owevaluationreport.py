@@ -1,0 +1,161 @@
+"""Evaluation Report: the right scores, what could be wrong with them, and a page to hand in."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from AnyQt.QtWidgets import QFileDialog, QWidget
+from Orange.data import Table
+from Orange.evaluation import Results
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input, Output
+
+from ..bridge.assessing import Assessed, Connected, assess_inputs
+from ..bridge.reading import Needs
+from ..core.advice import QUESTIONS, Answers
+from ..core.basics import Progress
+from ..core.focus import Focus
+from ..core.sheet import ScoreSheet
+from ..views.document import document_html, sections_html
+from ..views.formula_panel import FormulaPanel
+from ..views.labels import stack
+from ..views.page import Order
+from ..views.question_controls import QuestionControls
+from ..views.report_page import FindingsView, MainPlots, heading
+from ..views.score_board import TableView
+from .base import ResultsWidget
+
+
+class OWEvaluationReport(ResultsWidget):
+    name = "Evaluation Report"
+    description = (
+        "Choose the right scores, check the evaluation for traps, and save it as one page."
+    )
+    icon = "icons/evaluation-report.svg"
+    priority = 90
+    keywords = "evaluation report, which metric, checks, findings, summary, html, model card"
+
+    needs = Needs.ANY
+    table_outputs = ("findings",)
+
+    class Inputs(ResultsWidget.Inputs):
+        training_results = Input("Training Results", Results)
+        test_results = Input("Test Results", Results)
+
+    class Outputs:
+        findings = Output("Findings", Table, default=True)
+        scores = Output("Scores", Table)
+
+    positive_class: str = Setting("", schema_only=True)
+    all_classes: bool = Setting(False, schema_only=True)
+    plotted_metric: str = Setting("", schema_only=True)
+    need: str = Setting(Answers.need, schema_only=True)
+    costlier: str = Setting(Answers.costlier, schema_only=True)
+    large_misses: str = Setting(Answers.large_misses, schema_only=True)
+    errors_in: str = Setting(Answers.errors_in, schema_only=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.training_results: Results | None = None
+        self.test_results: Results | None = None
+        self._folder = Path.home()
+        self.questions = QuestionControls(self.controlArea)
+        self.questions.answered.connect(self._answer)
+        self.findings, self.plots, self.panel = FindingsView(), MainPlots(), FormulaPanel()
+        rest, titles = QWidget(), (heading("Plots"), heading("The selected score"))
+        stack(rest, titles[0], self.plots, titles[1], self.panel)
+        for title in titles:
+            title.show()
+        self.save_button = gui.button(
+            None, self, "Save as HTML…", self._ask_to_save, autoDefault=False
+        )
+        self.finish_layout(self.findings, rest, Order.STACKED, (1, 1))
+        self.table.box.layout().addWidget(self.save_button)
+
+    @Inputs.training_results
+    def set_training_results(self, results: Results | None) -> None:
+        self.change("training_results", results)
+
+    @Inputs.test_results
+    def set_test_results(self, results: Results | None) -> None:
+        self.change("test_results", results)
+
+    @property
+    def answers(self) -> Answers:
+        return Answers(**{name: getattr(self, name) for name in QUESTIONS})
+
+    def evaluator(self) -> Callable[[Focus, Progress], Assessed]:
+        return partial(
+            assess_inputs,
+            inputs=Connected(self.results, self.training_results, self.test_results),
+            answers=self.answers,
+            all_classes=self.all_classes,
+            previous=self.evaluation,
+        )
+
+    def present(self) -> None:
+        found = self.evaluation
+        self.questions.show_answers(
+            self.answers, bool(found.focus.predictions.classes) if found else None
+        )
+        self.page.conclusion.say(found.lead if found else "")
+        self.plots.set_plots(found and found.focus.model.name, found and found.plotted)
+        self.save_button.setEnabled(found is not None)
+        if found is None:
+            self.findings.set_assessment(None)
+
+    def shown_sheet(self) -> ScoreSheet:
+        return self.evaluation.shown
+
+    def show_scores(self) -> None:
+        super().show_scores()
+        if self.evaluation is not None:
+            self.findings.set_assessment(self.evaluation, self._test_view())
+
+    def summary(self) -> str:
+        warnings = (
+            f"{f.model}, {f.check.code}: {f.evidence}"
+            for f in self.evaluation.findings
+            if f.status == "warn"
+        )
+        return "\n".join((super().summary(), self.evaluation.lead, *warnings))
+
+    def report_content(self) -> None:
+        self.report_raw(sections_html(self.evaluation, self.page.board.view, self._test_view()))
+
+    def save_html(self, path: Path) -> None:
+        html = document_html(self.evaluation, self.page.board.view, self._test_view())
+        try:
+            path.write_text(html, encoding="utf-8")
+        except OSError as error:
+            self.error(f"The report could not be saved: {error.strerror}. Choose another folder.")
+        else:
+            self.error()
+            self._folder = path.parent
+
+    def _ask_to_save(self) -> None:
+        dialog = QFileDialog(
+            self,
+            "Save the report",
+            str(self._folder / "Evaluation report.html"),
+            "Web page (*.html)",
+        )
+        dialog.setAcceptMode(QFileDialog.AcceptSave)
+        dialog.setDefaultSuffix("html")
+        if dialog.exec() and self.evaluation is not None:
+            self.save_html(Path(dialog.selectedFiles()[0]))
+        dialog.deleteLater()
+
+    def _test_view(self) -> TableView | None:
+        tested = self.evaluation.tested
+        return tested and self.table.view(tested, self.evaluation.focus.model.name)
+
+    def _answer(self, answers: dict[str, str]) -> None:
+        for name, answer in answers.items():
+            setattr(self, name, answer)
+        self.change("plotted_metric", "")
+
+    def onDeleteWidget(self) -> None:
+        super().onDeleteWidget()
+        self.training_results = self.test_results = None

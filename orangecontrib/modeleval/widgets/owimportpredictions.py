@@ -1,0 +1,173 @@
+"""Import Predictions: a table of predictions that were made anywhere, as Evaluation Results."""
+
+from functools import partial
+
+from AnyQt.QtWidgets import QWidget
+from Orange.data import Table
+from Orange.evaluation import Results
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input, Output
+
+from ..bridge.importing.converting import Imported, convert
+from ..bridge.importing.guessing import guess_layout
+from ..core.roles import KINDS, SINGLES, Choices, Layout, Role
+from ..core.sheet import Verdict
+from ..views import report
+from ..views.background import Reporter
+from ..views.controls import NameCombo
+from ..views.labels import Words, stack
+from ..views.page import PlainPage
+from ..views.role_table import HEADINGS, RoleTable
+from .computing import ComputingWidget
+
+
+class OWImportPredictions(ComputingWidget):
+    name = "Import Predictions"
+    description = (
+        "Turn a table of predictions from R, Python or a spreadsheet into Evaluation Results."
+    )
+    icon = "icons/import-predictions.svg"
+    priority = 100
+    keywords = "import predictions, csv, external, results, probabilities, spreadsheet, python, r"
+
+    class Inputs:
+        data = Input("Data", Table)
+
+    class Outputs:
+        results = Output("Evaluation Results", Results)
+
+    # A column's name. Empty is to guess it, and None for the last three is that there is none.
+    actual: str = Setting("", schema_only=True)
+    fold: str | None = Setting("", schema_only=True)
+    weight: str | None = Setting("", schema_only=True)
+    row_id: str | None = Setting("", schema_only=True)
+    kind: str = Setting("", schema_only=True)
+    new_classes: bool = Setting(False, schema_only=True)
+    roles: dict[str, list[str]] = Setting({}, schema_only=True)  # the fields of `Role`, by column
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.data: Table | None = None
+        self._layout: Layout | None = None
+        self.combos = {setting: NameCombo() for setting in ("kind", *SINGLES)}
+        boxes = {
+            name: self.combos[name].add_to(self.controlArea, title)
+            for name, title in SINGLES.items()
+        }
+        boxes["actual"].layout().addWidget(self.combos["kind"])
+        self.combos["kind"].setAccessibleName("Classes or numbers")
+        self.combos["row_id"].setToolTip(
+            "Where rows were tested more than once: which data row each is."
+        )
+        for setting, combo in self.combos.items():
+            combo.picked.connect(partial(self.change, setting))
+        tip = "Accept predicted classes that no row actually has."
+        gui.checkBox(
+            boxes["actual"],
+            self,
+            "new_classes",
+            "Allow new classes",
+            callback=self.refresh,
+            tooltip=tip,
+        )
+        self.reset_button = gui.button(
+            self.controlArea, self, "Guess again", self._forget, autoDefault=False
+        )
+
+        body, self.table, self.notes = QWidget(), RoleTable(), Words()
+        stack(body, self.notes, (self.table, 1))
+        self.table.roles.edited.connect(
+            lambda name, role: self.change("roles", self.roles | {name: list(role)})
+        )
+        self.finish_page(PlainPage(body))
+        self.set_data(None)
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+        self.on_partial_result(None)
+        self.clear("Reading…")
+        self.refresh()
+
+    def refresh(self) -> None:
+        if (data := self.data) is None:
+            self.cancel()
+            self.withdraw(
+                "Connect a table with the actual values and the predictions, from File or CSV "
+                "File Import."
+            )
+            return
+        singles = {name: getattr(self, name) or "" for name in SINGLES if getattr(self, name) != ""}
+        roles = {name: Role(*role) for name, role in self.roles.items()}
+        choices = Choices(singles, self.kind, roles, self.new_classes)
+        self.reset_button.setEnabled(choices != Choices())
+
+        def job(reporter: Reporter) -> Imported:
+            layout = guess_layout(data, choices)
+            reporter.share(layout)  # so that a choice that fails can be seen and changed
+            return convert(data, layout, reporter)
+
+        self.compute(job)
+
+    def on_partial_result(self, result: Layout | None) -> None:
+        self._layout = result
+        self.table.roles.set_layout(result)
+        names = [(name, name) for name in result.samples] if result else []
+        for setting in SINGLES:
+            chosen, guess = getattr(self, setting), result and result.singles[setting]
+            first = (
+                f"{guess or 'None'} (guessed)"
+                if (chosen is not None and chosen != guess) or (not guess and chosen == "")
+                else "(guess)"
+            )
+            none = [("None", None)] * (setting != "actual")
+            self.combos[setting].offer([(first, ""), *none, *names] if result else [], chosen)
+        kind = KINDS["classes" if result and result.classes else "numbers"]
+        guessed = {"": "(guess)" if self.kind in KINDS else f"{kind} (guessed)"}
+        self.combos["kind"].offer_labels(guessed | KINDS if result else {}, self.kind)
+        self.controls.new_classes.setEnabled(bool(result and result.classes))
+
+    def on_done(self, result: Imported) -> None:
+        assert self._layout is not None
+        self.evaluation = result
+        doubts = [
+            Verdict("Something here needs checking.", words)
+            for words in (*self._layout.doubts, *result.doubts)[:5]
+        ]
+        self.page.show_heading(result.title, result.basis, doubts)
+        self.notes.say("\n".join(result.notes[:8]))
+        self.tell(doubts[:1])
+        self.Outputs.results.send(result.results)
+
+    def on_failure(self, message: str) -> None:
+        super().on_failure(message)
+        if self._layout is not None:
+            self.notes.say("")
+            self.page.show_heading(
+                "Nothing is sent yet", " ".join(self._layout.doubts), [Verdict.plain(message)]
+            )
+
+    def summary(self) -> str:
+        found = self.evaluation
+        return "\n".join((f"{found.title}. {found.basis}", *found.notes))
+
+    def report_content(self) -> None:
+        roles = self.table.roles
+        used = (
+            roles.cells(row)
+            for row in range(roles.rowCount())
+            if (role := roles.role(row)) is None or role.use
+        )
+        self.report_raw(
+            report.paragraphs_html(self.evaluation.notes) + report.plain_table(HEADINGS, used)
+        )
+
+    def _forget(self) -> None:
+        self.actual = self.fold = self.weight = self.row_id = self.kind = ""
+        self.new_classes = False
+        self.change("roles", {})
+
+    def onDeleteWidget(self) -> None:
+        super().onDeleteWidget()
+        self.data = None
