@@ -1,17 +1,21 @@
 # Each target sets up what it needs: Qt's system libraries, and a virtual environment in .venv.
 PYTHON ?= python3
 VENV ?= .venv
+QT ?= qt
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 WORKFLOWS := orangecontrib/modeleval/workflows
 
-.PHONY: run test lint bench screenshots wheel system
+.PHONY: run test test-oldest lint bench screenshots wheel system
 
 run: $(VENV)/.installed
 	$(BIN)/python -m orangecontrib.modeleval --canvas $(WORKFLOW)
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest
+
+test-oldest:
+	$(MAKE) test VENV=.venv-oldest QT=qt5 PIP_CONSTRAINT=$(CURDIR)/tools/oldest.txt
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .
@@ -39,7 +43,7 @@ $(VENV)/.installed: pyproject.toml setup.py $(wildcard doc/*.md doc/*/*) | syste
 		"Orange needs Python 3.11 or newer. Name one, as in: make run PYTHON=python3.12")'
 	@echo "Installing Orange and the add-on into $(VENV); the first time takes a few minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(PIP) --editable '.[qt]'
+	$(PIP) --editable '.[$(QT)]'
 	touch $@
 
 $(VENV)/.test $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(VENV)/.installed

@@ -6,37 +6,59 @@ import platform
 import warnings
 from importlib.metadata import version
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")  # Qt reads it when it is imported
+os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")
 
-parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-parser.add_argument(
-    "--only",
-    choices=["widgets", "core", "coverage", "crossfit", "calibration", "differences", "fits"],
-)
-parser.add_argument("--rows", type=int, nargs="+", default=[2201, 100_000, 1_000_000])
-parser.add_argument("--trials", type=int, default=2000, help="of each simulation")
-parser.add_argument("--case", default="", help="only the coverage cases with this in their name")
-parser.add_argument("--seed", type=int, default=0, help="of the simulated predictions")
-args = parser.parse_args()
+SPEED = "widgets", "variety", "dragging", "start", "fits", "core", "intervals"
+SIMULATIONS = "coverage", "crossfit", "calibration", "differences"
 
-from . import calibration, core, coverage, crossfit, differences, fits, widgets  # noqa: E402  (Qt reads the environment when it is imported)
 
-warnings.simplefilter("ignore")
-libraries = ", ".join(
-    f"{n} {version(n)}" for n in ("Orange3", "numpy", "scikit-learn", "rapidstats")
-)
-print(f"{os.cpu_count()} cores, Python {platform.python_version()}, {libraries}")
-for name, module in ("core", core), ("widgets", widgets):
-    if args.only in (None, name):
-        module.run(args.rows, args.seed)
-if args.only in (None, "fits"):
-    fits.run(args.seed)
-if args.only == "coverage":
-    coverage.run(args.trials, args.seed, args.case)
-for name, module in (
-    ("crossfit", crossfit),
-    ("calibration", calibration),
-    ("differences", differences),
-):
-    if args.only == name:
-        module.run(args.trials, args.seed)
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=SPEED + SIMULATIONS, default=SPEED)
+    parser.add_argument(
+        "--rows", type=int, nargs="+", default=[2201, 100_000, 1_000_000, 10_000_000]
+    )
+    parser.add_argument("--trials", type=int, default=2000, help="of each simulation")
+    parser.add_argument(
+        "--case", default="", help="only widgets or coverage cases with this in their name"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="of the simulated predictions")
+    args = parser.parse_args()
+
+    from AnyQt.QtCore import qInstallMessageHandler
+    from AnyQt.QtWidgets import QApplication
+
+    from orangecontrib.modeleval.runner import use_desktop_font
+
+    from . import calibration, core, coverage, crossfit, differences, fits, intervals, widgets
+
+    warnings.simplefilter("ignore")
+    qInstallMessageHandler(lambda *_: None)
+    use_desktop_font(_application := QApplication(["benchmarks"]))
+    libraries = ", ".join(
+        f"{n} {version(n)}" for n in ("Orange3", "numpy", "scipy", "scikit-learn", "rapidstats")
+    )
+    print(f"{os.cpu_count()} cores, Python {platform.python_version()}, {libraries}")
+    subjects = [subject for subject in widgets.SUBJECTS if args.case in subject.kind.name]
+    million = min(max(args.rows), 1_000_000)
+    steps = million // 1000, million // 10, million
+    runs = {
+        "widgets": lambda: widgets.loading(subjects, args.rows, args.seed),
+        "variety": lambda: widgets.variety(subjects, million, args.seed),
+        "dragging": lambda: widgets.dragging(args.rows, args.seed),
+        "start": widgets.start,
+        "fits": lambda: fits.run(args.seed),
+        "core": lambda: core.run(steps, args.seed),
+        "intervals": lambda: intervals.run(steps, args.seed),
+        "coverage": lambda: coverage.run(args.trials, args.seed, args.case),
+        "crossfit": lambda: crossfit.run(args.trials, args.seed),
+        "calibration": lambda: calibration.run(args.trials, args.seed),
+        "differences": lambda: differences.run(args.trials, args.seed),
+    }
+    for name in args.only:
+        runs[name]()
+
+
+if __name__ == "__main__":
+    main()

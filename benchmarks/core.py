@@ -13,6 +13,7 @@ from orangecontrib.modeleval.core import errors, labels
 from orangecontrib.modeleval.core.bins import Bins, equal_widths
 from orangecontrib.modeleval.core.corp import Corp
 from orangecontrib.modeleval.core.matrix import binary_counts
+from orangecontrib.modeleval.core.metric import Metric
 from orangecontrib.modeleval.core.probabilities import BRIER, LOG_LOSS, LossSums, add_up_losses
 from orangecontrib.modeleval.core.ranks import RANKING_METRICS, rank_sums
 from orangecontrib.modeleval.core.sample import Sample
@@ -76,7 +77,7 @@ def classification_jobs(rows: int, seed: int) -> Iterator[Contest]:
         return [metric.formula(counts) for metric in labels.ESSENTIAL_LABEL_METRICS]
 
     def scripted_labels() -> list[float]:
-        scores = confusion_scores(truth, said)
+        scores = confusion_scores(truth, said, intervals=False)
         return [scores[metric.name].value for metric in labels.ESSENTIAL_LABEL_METRICS]
 
     def learn_labels() -> list[float]:
@@ -89,7 +90,7 @@ def classification_jobs(rows: int, seed: int) -> Iterator[Contest]:
         return [matrix.acc, matrix.precision, matrix.tpr, matrix.tnr, matrix.fbeta]
 
     yield "Matrix and five scores", our_labels, learn_labels, rapid_labels
-    yield "All by `confusion_scores`, with intervals", scripted_labels, learn_labels, rapid_labels
+    yield "All label scores by `confusion_scores`", scripted_labels, learn_labels, rapid_labels
 
     def our_f1() -> list[float]:
         sweep, f1 = Sweep.of(p, truth), labels.F1.formula
@@ -115,16 +116,17 @@ def classification_jobs(rows: int, seed: int) -> Iterator[Contest]:
         lambda: [rapid.roc_auc(truth, p), rapid.average_precision(truth, p)],
     )
 
-    def our_losses() -> list[float]:
-        sums = LossSums(*add_up_losses(actual, probabilities)[0])
-        return [BRIER.formula(sums), LOG_LOSS.formula(sums)]
+    def our_loss(metric: Metric) -> list[float]:
+        sums, _ = add_up_losses(actual, probabilities, logarithms=metric is LOG_LOSS)
+        return [metric.formula(LossSums(*sums))]
 
     yield (
-        "Brier and log loss (rapidstats has Brier)",
-        our_losses,
-        lambda: [sk.brier_score_loss(truth, p), sk.log_loss(truth, p)],
+        "Brier",
+        partial(our_loss, BRIER),
+        lambda: [sk.brier_score_loss(truth, p)],
         lambda: [rapid.brier_loss(truth, p)],
     )
+    yield "Log loss", partial(our_loss, LOG_LOSS), lambda: [sk.log_loss(truth, p)], None
     yield (
         "Ten calibration bins",
         lambda: Bins.of(Sweep.of(p, truth), equal_widths(10)).observed,

@@ -29,6 +29,7 @@ SLOW = (
     "Calibration slope",
     "Calibration intercept",
 )
+RECOMPUTING = "One test set, balanced classes", "One test set, normal errors"
 Maker = Callable[[np.random.Generator, int], Predictions]
 
 
@@ -112,7 +113,7 @@ def _warned(make: Maker, rows: int, seed: list[int]) -> set[str]:
 
 
 def run(trials: int, seed: int) -> None:
-    """The scores that must be recomputed for each resample get a tenth of the trials."""
+    """The scores that must be recomputed for each resample get a quarter of two cases' trials."""
     parallel = Parallel(n_jobs=-1)
     heading(
         "Two equally good models", "Rows", "Median score", "Worst score", "Worst of the recomputed"
@@ -130,7 +131,10 @@ def run(trials: int, seed: int) -> None:
     ):
         for rows in sizes:
             found = parallel(
-                delayed(_called)(make, rows, [seed, n], n % 10 == 0) for n in range(trials)
+                delayed(_called)(
+                    make, rows, [seed, n], name in RECOMPUTING and rows == sizes[-1] and n % 4 == 0
+                )
+                for n in range(trials)
             )
             rates = {
                 metric: np.mean([f[metric] for f in found if metric in f]) for metric in found[0]
@@ -139,7 +143,8 @@ def run(trials: int, seed: int) -> None:
                 {m: r for m, r in rates.items() if (m in SLOW) == which} for which in (False, True)
             )
             worst = (
-                f"{max(some.values()):.1%} ({max(some, key=some.get)})" for some in (usual, slow)
+                f"{max(some.values()):.1%} ({max(some, key=some.get)})" if some else "–"
+                for some in (usual, slow)
             )
             row(name, f"{rows:,}", f"{np.median(list(usual.values())):.1%}", *worst)
 

@@ -1,8 +1,10 @@
-"""Simulated cross-validation results: models of rising skill, in ten folds."""
+"""Simulated inputs: by default the results of three models of rising skill, in ten folds."""
 
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.evaluation import Results
+from scipy import sparse
+from scipy.special import softmax
 
 
 def classification(
@@ -11,9 +13,9 @@ def classification(
     *,
     prevalence: float = 0.3,
     decimals: int | None = None,
-    weighted: bool = False,
     skill: float = 1.0,
     models: int = 3,
+    **shape: object,
 ) -> Results:
     rng = np.random.default_rng(seed)
     actual = (rng.random(rows) < prevalence).astype(float)
@@ -23,25 +25,39 @@ def classification(
     if decimals is not None:
         positive = positive.round(decimals)
     target = DiscreteVariable("outcome", ("no", "yes"))
-    results = _results(rng, target, actual, (positive >= 0.5).astype(float), weighted)
-    results.probabilities = np.stack((1 - positive, positive), axis=2)
-    return results
+    probabilities = np.stack((1 - positive, positive), axis=2)
+    return _results(rng, target, actual, (positive >= 0.5).astype(float), probabilities, **shape)
 
 
-def many_classes(rows: int, seed: int, classes: int) -> Results:
+def many_classes(rows: int, seed: int, classes: int, probabilities: bool = False) -> Results:
     rng = np.random.default_rng(seed)
-    actual = rng.integers(classes, size=rows).astype(float)
-    guesses = rng.integers(classes, size=(3, rows))
-    predicted = np.where(rng.random((3, rows)) < 0.7, actual, guesses)
+    actual = rng.integers(classes, size=rows)
     target = DiscreteVariable("kind", [f"class {number}" for number in range(classes)])
-    return _results(rng, target, actual, predicted)
+    if not probabilities:
+        predicted = np.where(
+            rng.random((3, rows)) < 0.7, actual, rng.integers(classes, size=(3, rows))
+        )
+        return _results(rng, target, actual * 1.0, predicted * 1.0)
+    logits = rng.normal(size=(3, rows, classes))
+    logits[:, np.arange(rows), actual] += 3
+    return _results(rng, target, actual * 1.0, logits.argmax(axis=2) * 1.0, softmax(logits, axis=2))
 
 
-def regression(rows: int, seed: int) -> Results:
+def regression(rows: int, seed: int, models: int = 3, **shape: object) -> Results:
     rng = np.random.default_rng(seed)
     actual = rng.lognormal(3, 0.5, rows)
-    predicted = actual + rng.normal(size=(3, rows)) * [[6], [4], [2]]
-    return _results(rng, ContinuousVariable("price"), actual, predicted)
+    predicted = actual + rng.normal(size=(models, rows)) * np.linspace(6, 2, models)[:, np.newaxis]
+    return _results(rng, ContinuousVariable("price"), actual, predicted, **shape)
+
+
+def data(rows: int, seed: int, **shape: object) -> Table:
+    return classification(rows, seed, models=1, **shape).data
+
+
+def predictions_table(rows: int, seed: int, **shape: object) -> Table:
+    """As Test and Score's own Predictions output."""
+    results = classification(rows, seed, **shape)
+    return results.get_augmented_data(results.learner_names)
 
 
 def _results(
@@ -49,19 +65,32 @@ def _results(
     target: DiscreteVariable | ContinuousVariable,
     actual: np.ndarray,
     predicted: np.ndarray,
+    probabilities: np.ndarray | None = None,
+    *,
     weighted: bool = False,
+    sampling: str = "folds",
+    features: int = 4,
+    density: float = 1.0,
 ) -> Results:
-    rows = len(actual)
+    """`sampling` can also be "leave one out", or "random", which tests a row three times."""
+    size = len(actual)
+    rows = size // 3 if sampling == "random" else size
     results = Results()
-    results.row_indices = rng.permutation(rows)
-    results.domain = Domain([ContinuousVariable(f"x{number}") for number in range(4)], target)
+    results.row_indices = np.resize(rng.permutation(rows), size)
+    results.domain = Domain([ContinuousVariable(f"x{n}") for n in range(features)], target)
     results.data = Table.from_numpy(
         results.domain,
-        rng.random((rows, 4)),
-        actual[np.argsort(results.row_indices)],
+        rng.random((rows, features))
+        if density == 1
+        else sparse.random(rows, features, density, "csr", random_state=rng),
+        actual[np.argsort(results.row_indices[:rows])],
         W=rng.uniform(0.5, 2, rows) if weighted else None,
     )
-    results.actual, results.predicted = actual, predicted
-    results.folds = [slice(fold * rows // 10, (fold + 1) * rows // 10) for fold in range(10)]
+    again = np.arange(size) % rows if sampling == "random" else slice(None)
+    results.actual, results.predicted = actual[again], predicted[:, again]
+    results.probabilities = None if probabilities is None else probabilities[:, again]
+    results.folds = [slice(fold * size // 10, (fold + 1) * size // 10) for fold in range(10)]
+    if sampling == "leave one out":
+        results.folds = np.arange(size)
     results.learner_names = [f"Model {number + 1}" for number in range(len(predicted))]
     return results

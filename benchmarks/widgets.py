@@ -1,185 +1,257 @@
-"""Each widget beside Orange's own, from the signal until its outputs are sent and it is painted."""
+"""Each widget beside Orange's own: loading it, using it, and giving it other kinds of input."""
 
-import gc
-import statistics
-import time
-import tracemalloc
+import compileall
+import itertools
+import subprocess
+import sys
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
-import numpy as np
-from AnyQt.QtCore import QEventLoop, qInstallMessageHandler
-from AnyQt.QtWidgets import QApplication
-from Orange.evaluation import Results
+from Orange.widgets.data.owdatasampler import OWDataSampler
 from Orange.widgets.evaluate.owcalibrationplot import OWCalibrationPlot
 from Orange.widgets.evaluate.owconfusionmatrix import OWConfusionMatrix
 from Orange.widgets.evaluate.owrocanalysis import OWROCAnalysis
 from Orange.widgets.widget import OWWidget
 
+from orangecontrib import modeleval
 from orangecontrib.modeleval.widgets.owcalibrationdiagram import OWCalibrationDiagram
+from orangecontrib.modeleval.widgets.owcomparemodels import OWCompareModels
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
+from orangecontrib.modeleval.widgets.owevaluationreport import OWEvaluationReport
+from orangecontrib.modeleval.widgets.owimportpredictions import OWImportPredictions
 from orangecontrib.modeleval.widgets.owregressionmetrics import OWRegressionMetrics
 from orangecontrib.modeleval.widgets.owrocandprcurves import OWROCAndPRCurves
 from orangecontrib.modeleval.widgets.owthreewaysplit import OWThreeWaySplit
 from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
 
 from . import inputs
-from .timing import heading, median_of, ms, multiple, row, seconds
+from .driving import Bench
+from .timing import heading, median_of, ms, multiple, row
 
 ORANGE_F1 = 2  # the place of F1 in Calibration Plot's list of curves
+MOST_FOR_PEERS = 1_000_000  # rows; past this, Orange's widgets take minutes
 
-Maker = Callable[[], OWWidget]
-
-
-def shown(kind: type[OWWidget], **settings: object) -> OWWidget:
-    widget = kind.__new__(kind, stored_settings=settings)
-    widget.__init__()
-    widget.show()
-    widget.resize(1100, 700)
-    QApplication.processEvents()
-    return widget
+#: Something a user does. It is given the widget, and 0 and 1 in turn.
+Action = Callable[[OWWidget, int], None]
 
 
-def finish(widget: OWWidget) -> float:
-    """Run the event loop until the widget is done and painted. Gives its longest stall."""
-    longest, last = 0.0, time.perf_counter()
-    for _ in range(3):  # laying out and painting take a turn each
-        while True:
-            QApplication.processEvents(QEventLoop.AllEvents)
-            now = time.perf_counter()
-            longest, last = max(longest, now - last), now
-            if not getattr(widget, "task", None):
-                break
-            time.sleep(0.001)
-    return longest
+def setting(name: str, *values: object) -> Action:
+    return lambda widget, turn: widget.change(name, values[turn])
 
 
-def load(widget: OWWidget, results: Results, stalls: list[float]) -> float:
-    """The time from the signal to the picture; the window's longest stall goes into `stalls`."""
-    widget.set_results(None)
-    finish(widget)
-    start = time.perf_counter()
-    handler = seconds(partial(widget.set_results, results))
-    stall = finish(widget)
-    stalls.append(max(handler, stall))
-    if widget.Error.active:
-        raise RuntimeError(f"{widget.name}: {list(map(str, widget.Error.active))}")
-    return time.perf_counter() - start
+@dataclass(frozen=True)
+class Subject:
+    kind: type[OWWidget]
+    make: Callable[..., object]
+    change: Action
+    select: Action | None = None
+    peer: Callable[[], Bench] | None = None
+    settings: dict[str, object] = field(default_factory=dict)
 
 
-def measure(make: Maker, results: Results) -> tuple[float, float, float]:
-    """The time, the longest stall, and the peak of extra memory in MB."""
-    widget, stalls = make(), []
-    taken = median_of(partial(load, widget, results, stalls))
-    widget.set_results(None)
-    gc.collect()
-    tracemalloc.start()
-    load(widget, results, [])
-    peak = tracemalloc.get_traced_memory()[1] / 1e6
-    tracemalloc.stop()
-    widget.onDeleteWidget()
-    widget.close()
-    return taken, statistics.median(stalls), peak
+SUBJECTS = (
+    Subject(
+        OWRegressionMetrics,
+        inputs.regression,
+        setting("model_name", "Model 2", "Model 1"),
+        setting("selection", *([[["actual", "Model 1", 10, top]]] for top in (20, 30))),
+    ),
+    Subject(
+        OWConfusionScores,
+        inputs.classification,
+        setting("positive_class", "no", "yes"),
+        lambda widget, turn: widget.select(("correct", "misclassified")[turn]),
+        partial(Bench, OWConfusionMatrix),
+    ),
+    Subject(
+        OWThresholdTuner,
+        inputs.classification,
+        setting("objective", "youden", "f1"),
+        lambda widget, turn: widget.matrix.grid.selectRow(turn),
+        partial(Bench, OWCalibrationPlot, score=ORANGE_F1),
+        {"objective": "f1"},
+    ),
+    Subject(
+        OWCalibrationDiagram,
+        inputs.classification,
+        setting("bins", 20, 10),
+        setting("selection", [[0.1, 0.2]], [[0.2, 0.3]]),
+        partial(Bench, OWCalibrationPlot, score=0),
+    ),
+    Subject(
+        OWROCAndPRCurves,
+        inputs.classification,
+        setting("model_name", "Model 2", "Model 1"),
+        peer=partial(Bench, OWROCAnalysis),
+    ),
+    Subject(OWCompareModels, inputs.classification, setting("plotted_metric", "F1", "Log loss")),
+    Subject(OWEvaluationReport, inputs.classification, setting("costlier", "miss", "alarm")),
+    Subject(
+        OWThreeWaySplit,
+        inputs.data,
+        setting("seed", 1, 2),
+        peer=partial(Bench, OWDataSampler, stratify=True),
+    ),
+    Subject(OWImportPredictions, inputs.predictions_table, setting("fold", None, "")),
+)
 
 
-def drag_step(results: Results) -> float:
-    widget = shown(OWThresholdTuner)
-    load(widget, results, [])
-
-    def step(threshold: float) -> None:
-        widget.plot.dragged.emit(threshold)
-        finish(widget)
-
-    times = [seconds(partial(step, round(x, 3))) for x in np.linspace(0.1, 0.9, 81).tolist()]
-    widget.onDeleteWidget()
-    widget.close()
-    return statistics.median(times)
-
-
-def compare(name: str, rows: int, results: Results, ours: Maker, peer: Maker | None) -> None:
-    taken, stall, peak = measure(ours, results)
-    peer_taken, _, peer_peak = measure(peer, results) if peer else (None, None, None)
-    memory = f"{peak:,.0f} MB" + (f" / {peer_peak:,.0f} MB" if peer else "")
-    row(
-        name, f"{rows:,}", ms(taken), ms(peer_taken), multiple(taken, peer_taken), ms(stall), memory
-    )
-
-
-def run(sizes: Sequence[int], seed: int) -> None:
-    _application = QApplication(["benchmarks"])
-    qInstallMessageHandler(lambda *_: None)
-    confusion, calibration = partial(shown, OWConfusionScores), partial(shown, OWCalibrationDiagram)
-    tuner = partial(shown, OWThresholdTuner, objective="f1")
-    orange_f1 = partial(shown, OWCalibrationPlot, score=ORANGE_F1)
+def loading(subjects: Sequence[Subject], sizes: Sequence[int], seed: int) -> None:
     heading(
         "Widget",
         "Rows",
-        "Ours",
+        "First picture",
         "Orange's",
         "Multiple",
+        "All outputs",
+        "Changing a control",
+        "Selecting",
         "Longest freeze",
         "Memory, ours / Orange's",
     )
-    for name, make, ours, peer in (
-        ("Regression Metrics", inputs.regression, partial(shown, OWRegressionMetrics), None),
-        ("Confusion Scores", inputs.classification, confusion, partial(shown, OWConfusionMatrix)),
-        ("Threshold Tuner, F1", inputs.classification, tuner, orange_f1),
-        (
-            "Calibration Diagram",
-            inputs.classification,
-            calibration,
-            partial(shown, OWCalibrationPlot, score=0),
-        ),
-        (
-            "ROC and PR Curves",
-            inputs.classification,
-            partial(shown, OWROCAndPRCurves),
-            partial(shown, OWROCAnalysis),
-        ),
-    ):
-        for rows in sizes:
-            compare(name, rows, make(rows, seed), ours, peer)
-
-    rows = max(sizes)
-    for name, options in (
-        ("tied scores", {"decimals": 2}),
-        ("0.3% positives", {"prevalence": 0.003}),
-        ("weights", {"weighted": True}),
-        ("models with no skill", {"skill": 0, "prevalence": 0.5}),
-    ):
-        results = inputs.classification(rows, seed, **options)
-        compare(
-            f"Threshold Tuner, cost, {name}", rows, results, partial(shown, OWThresholdTuner), None
-        )
-    for method in "sigmoid", "isotonic":
-        recalibrating = partial(shown, OWCalibrationDiagram, recalibration=method)
-        compare(
-            f"Calibration Diagram, {method}",
-            rows,
-            inputs.classification(rows, seed),
-            recalibrating,
-            None,
-        )
-    for rows in sizes[-2:]:
-        compare(
-            "Confusion Scores, 1,000 classes",
-            rows,
-            inputs.many_classes(rows, seed, 1000),
-            confusion,
-            None,
+    for subject, rows in itertools.product(subjects, sizes):
+        row(
+            subject.kind.name,
+            f"{rows:,}",
+            *_loading(subject, subject.make(rows, seed), rows <= MOST_FOR_PEERS),
         )
 
-    splitter = shown(OWThreeWaySplit)
-    splitter.set_results = splitter.set_data
-    compare(
-        "Three-Way Split",
-        max(sizes),
-        inputs.classification(max(sizes), seed).data,
-        lambda: splitter,
-        None,
+
+def _loading(subject: Subject, given: object, with_peer: bool) -> list[str]:
+    with Bench(subject.kind, **subject.settings) as ours:
+        turns, peer = itertools.cycle((0, 1)), None
+
+        def acting(act: Action | None) -> tuple[float | None, float]:
+            return (
+                ours.typical(lambda: ours.time(partial(act, ours.widget, next(turns))), 0.3)
+                if act
+                else (None, 0)
+            )
+
+        timed = [
+            ours.typical(partial(ours.load, given)),
+            ours.typical(lambda: ours.load(given) + ours.take_outputs(), 0),
+            *map(acting, (subject.change, subject.select)),
+        ]
+        memory = f"{ours.peak_memory(given):,.0f}"
+    if subject.peer and with_peer:
+        with subject.peer() as theirs:
+            peer = median_of(partial(theirs.load, given))
+            memory += f" / {theirs.peak_memory(given):,.0f}"
+    (first, *others), freezes = zip(*timed, strict=True)
+    return [
+        ms(first),
+        ms(peer),
+        multiple(first, peer),
+        *map(ms, others),
+        ms(max(freezes)),
+        f"{memory} MB",
+    ]
+
+
+def variety(subjects: Sequence[Subject], rows: int, seed: int) -> None:
+    """The first picture and the longest freeze. A dash is for input that a widget does not take."""
+    classes, both = {inputs.classification}, {inputs.classification, inputs.regression}
+    tables = {inputs.data, inputs.predictions_table}
+    heading("Input", "Rows", *(subject.kind.name for subject in subjects))
+    for name, size, makers, options in (
+        ("Tied scores", rows, classes, {"decimals": 2}),
+        ("0.3% positives", rows, classes, {"prevalence": 0.003}),
+        ("No skill", rows, classes, {"skill": 0, "prevalence": 0.5}),
+        ("Weights", rows, both | tables, {"weighted": True}),
+        ("1 model", rows, both, {"models": 1}),
+        ("20 models", rows // 10, both, {"models": 20}),
+        ("Leave-one-out", rows, both, {"sampling": "leave one out"}),
+        ("Random sampling", rows, both, {"sampling": "random"}),
+        ("2,000 features", rows // 100, both | tables, {"features": 2000}),
+        (
+            "10,000 sparse features",
+            rows // 10,
+            both | tables,
+            {"features": 10_000, "density": 0.001},
+        ),
+        ("100 classes", rows // 10, classes, {"classes": 100, "probabilities": True}),
+        ("1,000 classes", rows // 100, classes, {"classes": 1000, "probabilities": True}),
+    ):
+        given = {
+            make: (inputs.many_classes if "classes" in options else make)(size, seed, **options)
+            for make in makers
+            if any(s.make is make for s in subjects)
+        }
+        row(
+            name,
+            f"{size:,}",
+            *(
+                _first_picture(s.kind, given[s.make], **s.settings) if s.make in given else "–"
+                for s in subjects
+            ),
+        )
+
+    heading("Other settings", "Rows", "First picture (longest freeze)")
+    kinds, plain = (
+        [subject.kind for subject in subjects],
+        partial(inputs.classification, rows, seed),
     )
+    for kind, name, make, settings in (
+        (
+            OWConfusionScores,
+            "labels of 1,000 classes",
+            partial(inputs.many_classes, rows, seed, 1000),
+            {},
+        ),
+        (OWCalibrationDiagram, "sigmoid", plain, {"recalibration": "sigmoid"}),
+        (OWCalibrationDiagram, "isotonic", plain, {"recalibration": "isotonic"}),
+        (OWCompareModels, "regression", partial(inputs.regression, rows, seed), {}),
+        (OWEvaluationReport, "regression", partial(inputs.regression, rows, seed), {}),
+    ):
+        if kind in kinds:
+            row(f"{kind.name}, {name}", f"{rows:,}", _first_picture(kind, make(), **settings))
 
+
+def _first_picture(kind: type[OWWidget], given: object, **settings: object) -> str:
+    with Bench(kind, **settings) as bench:
+        taken = bench.load(given)
+        if taken < 1:
+            taken, freeze = bench.typical(partial(bench.load, given), 0)
+        else:
+            freeze = max(bench.freezes)
+    return f"{ms(taken)} ({1000 * freeze:.0f})"
+
+
+def dragging(sizes: Sequence[int], seed: int) -> None:
     heading("Dragging the threshold", "Rows", "One step, with repaint")
     for rows, models in (*((rows, 3) for rows in sizes), (sizes[0], 20)):
-        step = drag_step(inputs.classification(rows, seed, models=models))
-        row(f"{models} models", f"{rows:,}", ms(step))
+        with Bench(OWThresholdTuner) as bench:
+            bench.load(inputs.classification(rows, seed, models=models))
+            steps = itertools.cycle(
+                partial(bench.widget.plot.dragged.emit, n / 100) for n in range(10, 90)
+            )
+            row(f"{models} models", f"{rows:,}", ms(median_of(lambda: bench.time(next(steps)))))  # noqa: B023
+
+
+_START = """
+import time
+from Orange.canvas.config import Config
+from orangecanvas.registry import WidgetRegistry
+points = list(Config.widgets_entry_points())
+ours = [point for point in points if "modeleval" in point.value]
+discovery = Config.widget_discovery(WidgetRegistry())
+discovery.run([point for point in points if point not in ours])
+start = time.perf_counter()
+discovery.run(ours)
+print(time.perf_counter() - start)
+"""
+
+
+def start() -> None:
+    """Orange later remembers what it found, and then imports nothing until a widget is used."""
+    compileall.compile_dir(modeleval.__path__[0], quiet=1)  # as pip does when it installs
+    heading("Orange's start", "Added by the add-on")
+    taken = median_of(
+        lambda: float(
+            subprocess.run([sys.executable, "-c", _START], capture_output=True, check=True).stdout
+        ),
+        0,
+    )
+    row("Finding and importing all its widgets", ms(taken))

@@ -65,6 +65,14 @@ class Driver(WidgetTest):
         self.wait_until_finished(widget, timeout=30_000)
         self.process_events()
 
+    def forget(self, widget):
+        """Let go of a widget that was deleted."""
+        self.widgets.remove(widget)
+        self.signal_manager.outputs = {
+            key: value for key, value in self.signal_manager.outputs.items() if key[0] is not widget
+        }
+        widget.deleteLater()
+
     def output(self, widget, name="scores"):
         return self.get_output(getattr(widget.Outputs, name), widget=widget)
 

@@ -11,6 +11,7 @@ from Orange import classification, regression
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.evaluation import CrossValidation, Results
 
+from orangecontrib.modeleval import runner
 from orangecontrib.modeleval.bridge.reading import Needs, read_results
 from orangecontrib.modeleval.core.calibration import evaluate_calibration
 from orangecontrib.modeleval.core.confusion import evaluate_confusion
@@ -147,3 +148,16 @@ def point_at(widget, metric):
 
 
 COUNTS = "TP", "FN", "FP", "TN"
+
+
+def node(scheme, title):
+    return next(node for node in scheme.nodes if node.title == title)
+
+
+def sent(scheme, title, channel="Scores"):
+    runner.settle(scheme)
+    source = node(scheme, title)
+    state = scheme.signal_manager._SignalManager__node_outputs[source][
+        source.output_channel(channel)
+    ]
+    return state.outputs.get(None)

@@ -21,20 +21,7 @@ from orangecontrib.modeleval import __main__ as command
 from orangecontrib.modeleval import runner
 from orangecontrib.modeleval.core.scoring import Scoring
 from orangecontrib.modeleval.workflows import HOUSING, TITANIC
-from tests.helpers import COUNTS, cells
-
-
-def node(scheme, title):
-    return next(node for node in scheme.nodes if node.title == title)
-
-
-def sent(scheme, title, channel="Scores"):
-    runner.settle(scheme)
-    source = node(scheme, title)
-    state = scheme.signal_manager._SignalManager__node_outputs[source][
-        source.output_channel(channel)
-    ]
-    return state.outputs[None]
+from tests.helpers import COUNTS, cells, node, sent
 
 
 def run(*arguments, folder):

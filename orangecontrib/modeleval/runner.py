@@ -35,15 +35,17 @@ def registry() -> WidgetRegistry:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[WidgetsScheme]:
-    """The workflow with all its widgets made. Like the canvas, it runs no code from the file."""
+def opened(
+    path: Path, pickles: PickleFallback = PickleFallback.RESTRICTED
+) -> Iterator[WidgetsScheme]:
+    """The workflow with all its widgets made. By default it runs no code from the file."""
     scheme = WidgetsScheme()
     scheme.set_runtime_env("basedir", str(path.resolve().parent))
     try:
         scheme.signal_manager.pause()
         try:
             with path.open("rb") as file:
-                scheme.load_from(file, registry(), pickle_fallback=PickleFallback.RESTRICTED)
+                scheme.load_from(file, registry(), pickle_fallback=pickles)
         except Exception as error:
             raise WorkflowError(f"{path} could not be opened: {error!r}") from error
         for node in scheme.nodes:
@@ -77,6 +79,12 @@ def problems(scheme: WidgetsScheme) -> list[str]:
     ]
 
 
+def our_widgets(scheme: WidgetsScheme) -> list[tuple[str, OWWidget]]:
+    """With their titles on the canvas."""
+    found = ((node.title, scheme.widget_for_node(node)) for node in scheme.nodes)
+    return [pair for pair in found if type(pair[1]).__module__.startswith(f"{__package__}.")]
+
+
 def use_desktop_font(application: QApplication) -> None:
     """Offscreen, the size of the default font differs between versions of Qt."""
     font = application.font()
@@ -102,12 +110,10 @@ def save_picture(widget: OWWidget, title: str, folder: Path, taken: set[Path]) -
 
 def _show_results(scheme: WidgetsScheme, pictures: Path) -> None:
     taken: set[Path] = set()
-    for node in scheme.nodes:
-        widget = scheme.widget_for_node(node)
-        if type(widget).__module__.startswith(f"{__package__}."):
-            print(f"== {node.title} ==")
-            print(widget.summary() if widget.evaluation else widget.page.message.text())
-            print(f"Picture: {save_picture(widget, node.title, pictures, taken)}\n")
+    for title, widget in our_widgets(scheme):
+        print(f"== {title} ==")
+        print(widget.summary() if widget.evaluation else widget.page.message.text())
+        print(f"Picture: {save_picture(widget, title, pictures, taken)}\n")
 
 
 def run(path: Path, pictures: Path, timeout: float) -> int:

@@ -150,7 +150,7 @@ def huge(rows=2, models=1, **attributes):
 
 TWO_TARGETS = Domain([], [ContinuousVariable("a"), ContinuousVariable("b")])
 MANY_CLASSES = Domain([], DiscreteVariable("y", [str(n) for n in range(2001)]))
-NUMBERS, LABELS, PROBABILITIES = Needs
+NUMBERS, LABELS, PROBABILITIES = Needs.NUMBERS, Needs.LABELS, Needs.PROBABILITIES
 
 
 @pytest.mark.parametrize(

@@ -18,10 +18,10 @@ class Worker(OWWidget, BackgroundMixin):
         BackgroundMixin.__init__(self)
         self.heard = []
 
-    def on_done(self, result):
+    def on_computed(self, result):
         self.heard.append(result)
 
-    on_failure = on_partial_result = on_done
+    on_failure = on_partial_result = on_computed
 
     def onDeleteWidget(self):
         self.shutdown()

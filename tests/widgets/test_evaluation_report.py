@@ -107,6 +107,23 @@ def test_a_full_tree_is_overfit_and_a_linear_model_is_not(driver):
     ]
 
 
+def test_a_test_that_collapses_is_not_overlooked(driver):
+    widget = report(driver, classes(), test_results=classes(seed=1, spoil=slice(500)))
+    assert statuses(driver, widget)["overfit"] == "warn"
+    assert re.search(r"On the test rows, Accuracy is 0\.[45]", widget.page.conclusion.text())
+
+
+def test_no_model_wins_by_memorising_or_by_flagging_everything(driver):
+    assert (
+        "no model can be called the best"
+        in report(driver, on_training_rows()).page.conclusion.text()
+    )
+    good = classes()
+    both = make_results(good.actual, [np.ones(1000), good.predicted[0]], names=["Always", "Good"])
+    widget = driver.open(OWEvaluationReport, both, costlier="miss")
+    assert "Good is better than Always" in widget.page.conclusion.text()
+
+
 def test_a_tuned_threshold_warns_until_test_rows_judge_it(driver):
     tuner = driver.open(OWThresholdTuner, classes(), cost_fn=3.0)
     driver.send_signal(tuner.Inputs.test_results, classes(seed=1, rows=400), widget=tuner)

@@ -135,6 +135,10 @@ def test_a_european_spreadsheets_file_names_the_cause(driver, imported, referenc
             f"{1 - p:.1f},{p},{['no', 'yes'][s]},{['no', 'yes'][a]}\n"
             for a, s, p in zip(ACTUAL, SAID, P, strict=True)
         ),
+        "actual,prediction_label,prediction_score\n"
+        + "".join(
+            f"{a},{s},{max(p, 1 - p):.1f}\n" for a, s, p in zip(ACTUAL, SAID, P, strict=True)
+        ),
         "obs,prob_0\n" + "".join(f"{a},{1 - p:.1f}\n" for a, p in zip(ACTUAL, P, strict=True)),
     ],
 )
@@ -158,6 +162,12 @@ def test_other_ways_to_write_it_give_the_same_results(driver, imported, text):
         (CLEAN.replace("0.1", "#DIV/0!"), ["“p_yes”", "row 5", "not a number"]),
         ("obs,a,b,c\na,.5,.3,.2\nb,.5,.3,.4\nc,.1,.1,.8\n", ["row 2", "add up to 1.2", "“a”"]),
         ("obs,a,b\na,.5,.3\nb,.5,.3\nc,.1,.1\n", ["row 1", "probability of “c”"]),
+        ("actual,pred\n" + "2.5,2.4\n3.5,3.1\n" * 3 + "18,16.5\n", ["row 7", "sum up"]),
+        (
+            "who,actual,pred\n" + "a,2.5,2.4\nb,3.5,3.1\n" * 3 + "Average,3,2.75\n",
+            ["row 7", "sum up"],
+        ),
+        ('actual,pred\n"$2,602.00","$2,304.10"\n"$2,319.00","$2,595.80"\n', ["plain numbers"]),
         ("My results,,\n" + CLEAN, ["title row"]),
         (CLEAN.replace(",", "|"), ["one column", "cell delimiter"]),
         (CLEAN.split("\n", 1)[1], ["no header"]),
@@ -178,6 +188,13 @@ def test_what_is_wrong_is_named(driver, imported, text, words):
     ("text", "words"),
     [
         ("doctor,scan\nill,ill\nwell,ill\nwell,well\n", "“doctor” is taken"),
+        ("model,y_true,y_pred\n" + "a,1.5,1.2\nb,2.5,2.2\n" * 3, "“model” seems to tell"),
+        (
+            "obs,pred,rowIndex,fold\n1.5,1.2,1,a\n1.5,1.3,1,a\n2.5,2.1,2,b\n2.5,2.2,2,b\n",
+            "recurs within a fold",
+        ),
+        ("actual,proba_0,proba_1\n2,0.3,0.7\n1,0.8,0.2\n2,0.4,0.6\n", "sorted order"),
+        (".pred,area,price\n230.4,97,260.2\n259.5,87,231.9\n180.5,60,175.5\n", "“price” is taken"),
         ("actual,score\nspam,0.9\nham,0.2\nham,0.3\n", "probability of “spam”"),
         ("actual,score\nyes,0.1\nno,0.8\nno,0.7\n", "though it is lower"),
         ("actual,pred\n" + "a,a\nb,a\nb,b\n" * 30 + "bb,b\n", "“bb”, first in row 91"),
@@ -287,6 +304,7 @@ def test_a_column_can_be_given_another_use_and_that_is_saved(driver, imported):
     QTest.keyClicks(editor, "Second\r")
     driver.process_events()
     driver.settle(widget)
+    assert table.currentIndex() == table.roles.index(row, MODEL)
     saved = ast.literal_eval(repr(widget.settingsHandler.pack_data(widget)))
     assert results_of(driver, imported(text, **saved)).learner_names == ["Model", "Second"]
     assert "lacks “mine”" in imported(CLEAN, **saved).page.verdicts.text()

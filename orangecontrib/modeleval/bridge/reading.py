@@ -177,7 +177,7 @@ def _arrays(
     predicted = results.probabilities if needs is Needs.PROBABILITIES else results.predicted
     if predicted is None or not len(predicted):
         raise InputError("These results have no models. Connect a learner to Test and Score.")
-    actual, predicted = np.asarray(results.actual).ravel(), np.asarray(predicted)
+    actual, predicted = np.reshape(results.actual, -1), np.asarray(predicted)
     dimensions = 3 if needs is Needs.PROBABILITIES else 2
     if predicted.ndim != dimensions or predicted.shape[1] != len(actual):
         raise InputError("These results do not have one prediction for each actual value.")

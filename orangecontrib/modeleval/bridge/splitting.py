@@ -6,12 +6,14 @@ from functools import partial
 import numpy as np
 from Orange.data import DiscreteVariable, Table, Variable
 from Orange.data.util import get_unique_names
+from Orange.widgets.utils.annotated_data import add_columns
 from orangewidget.utils.signals import LazyValue
 
 from ..core import text
 from ..core.basics import InputError, Ints
 from ..core.parts import Split, count_copies
 from ..core.splitting import PARTS, Rows, split_rows
+from .tables import with_columns
 from .ties import fingerprints
 
 
@@ -92,10 +94,10 @@ def annotated_table(data: Table, split: Split) -> LazyValue[Table]:
             ("Part", PARTS, split.parts * 1.0),
             ("Fold", folds, np.where(split.folds < 0, np.nan, split.folds)),
         )
-        table = data
-        for name, values, column in reversed(columns):
-            variable = DiscreteVariable(get_unique_names(data.domain, name), values)
-            table = table.add_column(variable, column, to_metas=True)
-        return table
+        made = {
+            DiscreteVariable(get_unique_names(data.domain, name), values): column
+            for name, values, column in reversed(columns)
+        }
+        return with_columns(data, add_columns(data.domain, metas=tuple(made)), made)
 
     return LazyValue[Table](make, length=len(data))

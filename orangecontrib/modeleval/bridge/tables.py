@@ -1,6 +1,7 @@
 """Orange tables: the scores, and the data rows behind a selection."""
 
-from functools import partial
+from collections.abc import Mapping
+from functools import lru_cache, partial
 
 import numpy as np
 from Orange.data import (
@@ -15,10 +16,10 @@ from Orange.data import (
 from Orange.data.util import get_unique_names, get_unique_names_duplicates
 from Orange.widgets.utils.annotated_data import (
     add_columns,
-    create_annotated_table,
     domain_with_annotation_column,
 )
 from orangewidget.utils.signals import LazyValue
+from scipy.sparse import issparse
 
 from ..core.basics import Floats, Ints
 from ..core.focus import Focus
@@ -28,15 +29,20 @@ from ..core.tabulate import Columns, Recipe, score_columns
 
 def orange_table(columns: Columns) -> Table:
     """Numbers are features, with a missing value where undefined, and texts are metas."""
-    headings = list(get_unique_names_duplicates([name or "?" for name in columns.headings]))
-    metas = [StringVariable(get_unique_names(headings, name)) for name in columns.texts]
     table = Table.from_numpy(
-        Domain(map(ContinuousVariable, headings), metas=metas),
+        _domain(tuple(columns.headings), tuple(columns.texts)),
         columns.numbers,
         metas=np.array(list(columns.texts.values()), dtype=object).T.copy(),
     )
     table.name = columns.name
     return table
+
+
+@lru_cache(maxsize=16)
+def _domain(headings: tuple[str, ...], texts: tuple[str, ...]) -> Domain:
+    names = list(get_unique_names_duplicates([name or "?" for name in headings]))
+    metas = [StringVariable(get_unique_names(names, name)) for name in texts]
+    return Domain(map(ContinuousVariable, names), metas=metas)
 
 
 def scores_table(sheet: ScoreSheet) -> Table:
@@ -58,30 +64,43 @@ def selection_tables(
     """
     is_selected = np.zeros(len(data), dtype=bool)
     is_selected[focus.predictions.sample.rows[selected]] = True
-    variables = _added_variables(data.domain, focus)
-    if probabilities is not None:
-        name = get_unique_names(data.domain, f"Probability ({focus.model.name})")
-        variables += (ContinuousVariable(name),)
-    domain = add_columns(data.domain, metas=variables)
-
-    def with_predictions(wanted: Ints | slice) -> Table:
-        table = data[wanted]
-        for variable, values in zip(
-            variables, _by_row(len(data), focus, selected, probabilities), strict=True
-        ):
-            table = table.add_column(variable, values[wanted], to_metas=True)
-        return table
-
-    annotated = LazyValue[Table](
-        lambda: create_annotated_table(with_predictions(slice(None)), is_selected),
-        length=len(data),
-        domain=domain_with_annotation_column(domain)[0],
-    )
-    if not len(selected):
-        return None, annotated
     rows = np.flatnonzero(is_selected)
-    chosen = LazyValue[Table](partial(with_predictions, rows), length=len(rows), domain=domain)
-    return chosen, annotated
+
+    def table(marked: bool) -> Table:
+        variables = _added_variables(data.domain, focus)
+        if probabilities is not None:
+            name = get_unique_names(data.domain, f"Probability ({focus.model.name})")
+            variables += (ContinuousVariable(name),)
+        domain = add_columns(data.domain, metas=variables)
+        columns = dict(
+            zip(variables, _by_row(len(data), focus, selected, probabilities), strict=True)
+        )
+        if not marked:
+            return with_columns(
+                data[rows], domain, {v: found[rows] for v, found in columns.items()}
+            )
+        domain, mark = domain_with_annotation_column(domain)
+        return with_columns(data, domain, columns | {mark: is_selected})
+
+    chosen = LazyValue[Table](partial(table, False), length=len(rows)) if len(rows) else None
+    return chosen, LazyValue[Table](partial(table, True), length=len(data))
+
+
+def with_columns(data: Table, domain: Domain, columns: Mapping[Variable, np.ndarray]) -> Table:
+    """`domain` has the data's variables, and the new ones as its last metas or its only target.
+
+    Orange's `add_column` would copy all metas, and make objects of them, for each column.
+    """
+    table = data.transform(domain)
+    with table.unlocked_reference():
+        metas = table.metas.toarray() if issparse(table.metas) else table.metas.copy()
+        for variable, values in columns.items():
+            if variable is domain.class_var:
+                table.Y = values.astype(float)
+            else:
+                metas[:, -1 - domain.index(variable)] = values.astype(float, copy=False)
+        table.metas = metas
+    return table
 
 
 def _added_variables(domain: Domain, focus: Focus) -> tuple[Variable, ...]:
@@ -106,8 +125,9 @@ def _by_row(size: int, focus: Focus, selected: Ints, probabilities: Floats | Non
     predictions, values = focus.predictions, focus.model.values
     columns = [values] if predictions.classes else [values, predictions.actual - values]
     columns += [] if probabilities is None else [probabilities]
-    order = np.arange(len(values))
+    order: Ints | slice = slice(None)
     if predictions.sample.repeats:
+        order = np.arange(len(values))
         if not predictions.classes:
             order = np.argsort(np.abs(columns[1]), kind="stable")
         order = np.concatenate((order, order[np.isin(order, selected)]))

@@ -51,10 +51,10 @@ QUESTIONS = {
         {"neither": "Neither", "miss": "A miss", "alarm": "A false alarm"},
     ),
     "large_misses": Question(
-        "Are large misses especially bad?", False, {"worse": "Yes", "proportional": "No"}
+        "Large misses extra bad?", False, {"worse": "Yes", "proportional": "No"}
     ),
     "errors_in": Question(
-        "Errors in units or percent?",
+        "In units or percent?",
         False,
         {"units": "In the target's units", "percent": "In percent"},
     ),

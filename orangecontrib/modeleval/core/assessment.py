@@ -80,7 +80,18 @@ class Assessment:
         """Which score to judge by, why, and which model that favours."""
         advice = self.case.advice
         choice = f"Judge by {self.shown.heading(advice.primary)}. {advice.reason}"
-        return f"{choice} {self.comparison.among_models()}".strip()
+        ranking = self.comparison.among_models()
+        if ranking and self.focus.predictions.changes.seen_in_training:
+            ranking = "On training rows, no model can be called the best."
+        return " ".join(filter(None, (choice, ranking, self._test_result())))
+
+    def _test_result(self) -> str:
+        name, metric = self.focus.model.name, self.case.advice.primary
+        row = self.tested.row(name) if self.tested else None
+        if row is None or not (estimate := row.estimates.get(metric.name, Estimate())).defined:
+            return ""
+        value = self.shown.wording.value(metric, estimate.value)
+        return f"On the test rows, {metric.name} is {value} for {text.shorten(name)}."
 
     @property
     def methods(self) -> str:
@@ -163,7 +174,7 @@ def assess(case: Case, verdicts: Sequence[Verdict], progress: Progress) -> Asses
             replace(row, subset=TEST, estimates=blank | dict(row.estimates)) for row in tested.rows
         ]
         rows.sort(key=lambda row: (row.position is None, row.position))
-    comparison = compare(overview, advice.primary.name, progress, baseline=False)
+    comparison = compare(overview, advice.yardstick.name, progress, baseline=False)
     return Assessment(
         case,
         replace(shown, rows=tuple(rows)),

@@ -46,8 +46,12 @@ class Judged:
     model: Model
     sweep: Sweep
     corp: Corp
-    finding: Finding
+    event: Event
     estimates: Estimates
+
+    @cached_property
+    def finding(self) -> Finding:
+        return Finding.of(self.sweep, self.event.positive is None)
 
 
 class Judge:
@@ -65,9 +69,7 @@ class Judge:
 
     def __call__(self, model: Model) -> Judged:
         sweep, corp, estimates = self._score(model.values, partial(self._sweep, model.values))
-        return Judged(
-            model, sweep, corp, Finding.of(sweep, self._event.positive is None), estimates
-        )
+        return Judged(model, sweep, corp, self._event, estimates)
 
     def value(self, metric: Metric, values: Floats) -> float:
         """Of one part of the Brier score, or of one measure of the gaps, and nothing else."""
@@ -155,6 +157,7 @@ def evaluate_calibration(
     method: str = "none",
     confidence: bool = False,
     test: HeldOut | None = None,
+    verdicts: bool = True,
 ) -> Calibration:
     """Brier, its parts and log loss judge all classes; the other scores are for the event."""
     check_method(method)
@@ -164,7 +167,9 @@ def evaluate_calibration(
     for model in predictions.each_model(progress):
         before[model.name] = judge(model)
         note = model_row(predictions, model, {}).note
-        rows.append(replace(_row(before[model.name], EVALUATION, ORIGINAL, method), note=note))
+        rows.append(
+            replace(_row(before[model.name], EVALUATION, ORIGINAL, method, verdicts), note=note)
+        )
         if method != "none":
             mapped, maps[model.name] = recalibrator.recalibrated(model, method, progress)
             after[model.name] = judge(mapped)
@@ -201,12 +206,12 @@ def evaluate_calibration(
     )
 
 
-def _row(judged: Judged, subset: str, stage: str, method: str) -> ScoreRow:
+def _row(judged: Judged, subset: str, stage: str, method: str, verdict: bool = True) -> ScoreRow:
     stages = [{ORIGINAL: "before", RECALIBRATED: "after"}[stage]] * (method != "none")
     label = ", ".join(
         stages + {EVALUATION: [], CROSS_FITTED: ["cross-fitted"], TEST: ["test rows"]}[subset]
     )
-    texts = {"Stage": stage, "Verdict": judged.finding.verdict}
+    texts = {"Stage": stage, "Verdict": judged.finding.verdict if verdict else ""}
     return ScoreRow(
         judged.model.name, judged.model.position, judged.estimates, subset, label=label, texts=texts
     )

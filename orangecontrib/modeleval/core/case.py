@@ -38,6 +38,11 @@ class Case:
     def yardstick(self, model: str) -> Estimate:
         return self.row(model).estimates[self.advice.yardstick.name]
 
+    def beside(self, other: Beside | None, model: str) -> Estimate:
+        """The yardstick on the training or the test rows; undefined if it is not there."""
+        row = other.overview.sheet.row(model) if other else None
+        return row.estimates.get(self.advice.yardstick.name, Estimate()) if row else Estimate()
+
     def written(self, value: float, like: float | None = None) -> str:
         """A value of the yardstick."""
         return self.overview.sheet.wording.value(self.advice.yardstick, value, like)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 from scipy.special import chdtrc
@@ -69,7 +70,15 @@ def _no_better_than_baseline(case: Case, model: str) -> Outcome:
     if math.isnan(pair.p):
         return WARN, f"{figures}, and {pair.note}."
     outcome = {model: "better", BASELINE: "worse"}.get(pair.winner, "they cannot be told apart")
-    return _verdict(pair.winner != model, f"{figures}: {outcome} ({text.p_value(pair.p)}).")
+    evidence, auc = (
+        f"{figures}: {outcome} ({text.p_value(pair.p)}).",
+        case.row(model).estimates.get(AUC.name, Estimate()),
+    )
+    if pair.winner != model and auc.high < 0.5:
+        evidence += " It ranks the rows backwards, so the classes may be swapped."
+    elif pair.winner != model and auc.low > 0.5:
+        evidence += " Yet it ranks better than guessing, so try Threshold Tuner."
+    return _verdict(pair.winner != model, evidence)
 
 
 def _imbalance(case: Case, _model: str) -> Outcome:
@@ -110,25 +119,33 @@ def _tested_on_training_data(case: Case, _model: str) -> Outcome:
 
 
 def _overfit(case: Case, model: str) -> Outcome:
-    if case.training is None:
-        return NOT_APPLICABLE, "Connect Training Results, from Test and Score on train data."
-    if (row := case.training.overview.sheet.row(model)) is None:
-        return NOT_APPLICABLE, "The training results lack this model."
-    if case.predictions.changes.seen_in_training:
-        return NOT_APPLICABLE, "The evaluation is on training rows too."
+    """A score can drop from the training rows to the evaluation, and from that to the test."""
     metric, own = case.advice.yardstick, case.yardstick(model)
-    trained = row.estimates.get(
-        metric.name, Estimate(note="the training results have no probabilities")
+    if not own.defined:
+        return _undefined(case, own)
+    trained, tested = (case.beside(other, model) for other in (case.training, case.test))
+    stages = [(trained, "training"), (own, "evaluation"), (tested, "test")]
+    if case.predictions.changes.seen_in_training:
+        stages = [(own, "training"), (tested, "test")]
+    if len(stages := [stage for stage in stages if stage[0].defined]) < 2:
+        return (
+            NOT_APPLICABLE,
+            "It needs this model on both training rows and other rows. Connect Training Results "
+            "or Test Results.",
+        )
+    baseline = metric.merit(case.yardstick(BASELINE).value)
+
+    def drops(before: Estimate, after: Estimate) -> bool:
+        high, noise = metric.merit(before.value), math.hypot(before.error, after.error)
+        return high - metric.merit(after.value) > max(
+            _STANDARD_ERRORS * noise, _NOTABLE * (high - baseline)
+        )
+
+    figures = ", ".join(
+        f"{case.written(estimate.value)} on {rows} rows" for estimate, rows in stages
     )
-    for estimate in own, trained:
-        if not estimate.defined:
-            return _undefined(case, estimate)
-    best, held, baseline = (metric.merit(e.value) for e in (trained, own, case.yardstick(BASELINE)))
-    noise = _STANDARD_ERRORS * math.hypot(own.error, trained.error)
     return _verdict(
-        best - held > max(noise, _NOTABLE * (best - baseline)),
-        f"{case.heading} is {case.written(trained.value)} on training rows and "
-        f"{case.written(own.value)} on held-out rows.",
+        any(starmap(drops, pairwise(e for e, _ in stages))), f"{case.heading} is {figures}."
     )
 
 
@@ -270,8 +287,7 @@ CHECKS = (
         "Does the model beat the baseline?",
         "no better than the baseline",
         _no_better_than_baseline,
-        "Try better features, another learner or more rows. If the model ranks well, its "
-        "threshold may be at fault: see Threshold Tuner.",
+        "Try better features, another learner or more rows.",
     ),
     Check(
         "imbalance",
@@ -290,11 +306,12 @@ CHECKS = (
     ),
     Check(
         "overfit",
-        "Does it do about as well on new rows as in training?",
+        "Does the score hold on new rows?",
         "overfit",
         _overfit,
-        "Quote only the held-out score. Fit Diagnosis shows whether a simpler model would do "
-        "better; a forest can memorise and still be best.",
+        "Quote the last of these scores. Fit Diagnosis shows whether a simpler model would do "
+        "better, though a forest can memorise and still be best. A drop on the test rows can "
+        "also mean a leak, or rows of another kind.",
     ),
     Check(
         "too-few-positives",

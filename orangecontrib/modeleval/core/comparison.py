@@ -11,7 +11,7 @@ import numpy as np
 from . import text
 from .advice import Answers, advise
 from .basics import Progress, no_progress
-from .differences import BY_FOLDS, Difference, Tester
+from .differences import BY_FOLDS, LEVEL, Difference, Tester
 from .errors import ESSENTIAL_REGRESSION_METRICS
 from .focus import Focus
 from .labels import ACCURACY, F1, PRECISION, RECALL
@@ -126,6 +126,8 @@ class Comparison:
         words = f"The p-values are by {' or '.join(methods)}"
         words += ", with Holm's correction." if len(self.sheet.model_rows) > 1 else "."
         words += " A difference is the mean over the folds." * (BY_FOLDS in methods)
+        if any(pair.own_p <= LEVEL < pair.p for pair in self.differences):
+            words += " A bar can miss 0 by luck when there are many pairs; only p allows for that."
         unsure = any(pair.method and not pair.winner for pair in self.rivals)
         return words + " Models that cannot be told apart may yet differ on more rows." * unsure
 

@@ -59,7 +59,7 @@ class Confusion:
 
     def matrix_table(self, measure: str) -> Recipe:
         make = partial(matrix_columns, self.matrix, self.focus.model.name, measure)
-        return Recipe(make, len(self.matrix.classes))
+        return Recipe(make, len(self.matrix.classes), is_quick=len(self.matrix.classes) < 100)
 
 
 def evaluate_confusion(

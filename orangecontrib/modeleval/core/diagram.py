@@ -118,7 +118,7 @@ class Diagram:
         }
         headings = "Predicted", "Observed", "Observed low", "Observed high", "Rows", "From", "To"
         columns = Columns("Curve", texts, headings, np.vstack([numbers for _, numbers in parts]))
-        return Recipe(lambda: columns, len(columns.numbers))
+        return Recipe(lambda: columns, len(columns.numbers), is_quick=True)
 
     def _parts(self) -> Iterator[tuple[tuple[str, ...], Floats]]:
         label = describe_event(self.calibration.focus, self.calibration.event)

@@ -106,8 +106,10 @@ def _reaches(scores: Floats, value: float, most: float) -> tuple[float, float]:
         return 0.0, 0.0
     influence /= largest
     error = largest * math.sqrt(influence @ influence * (groups - 1) / groups)
-    powers = np.array([influence, influence * influence], dtype=np.float32)
-    total, squares = powers @ _times_drawn(groups)
+    # Two products with a vector are four times as quick as one with a thin matrix.
+    total, squares = (
+        p.astype(np.float32) @ _times_drawn(groups) for p in (influence, influence * influence)
+    )
     t = np.sort(total / np.sqrt(np.abs(squares - total * total / groups) + 1e-12))
     both = min(float(np.sort(np.abs(t))[-_TAIL * 2]), most)
     # Skew stretches one side only.
@@ -131,14 +133,14 @@ def moved(value: float, reach: float, least: float, most: float) -> float:
 
 def resample(by_group: Floats) -> Floats:
     """Sums per group, along the last axis, as the totals of each resample of those groups."""
-    return by_group @ _times_drawn(by_group.shape[-1])
+    return by_group @ _times_drawn(by_group.shape[-1], np.float64)
 
 
 @lru_cache(maxsize=4)
-def _times_drawn(groups: int) -> np.ndarray:
+def _times_drawn(groups: int, kind: type = np.float32) -> np.ndarray:
     """How often each resample draws each group. All models share it, so they stay paired."""
     draws = np.random.default_rng(SEED).integers(groups, size=(groups, RESAMPLES))
     draws *= RESAMPLES
     draws += np.arange(RESAMPLES)
     times = np.bincount(draws.ravel(), minlength=draws.size)
-    return times.reshape(groups, RESAMPLES).astype(np.float32)
+    return times.reshape(groups, RESAMPLES).astype(kind)

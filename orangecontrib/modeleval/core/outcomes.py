@@ -55,7 +55,9 @@ class Outcomes:
             return Target(actual, sample, False, [metric])(labels)[metric.name].value
         positive = self.positive if self.is_by_class(metric) or len(self.classes) == 2 else None
         if metric in (BRIER, LOG_LOSS):
-            return metric.estimate(LossSums(*add_up_losses(actual, p, sample.weights)[0])).value
+            return metric.estimate(
+                LossSums(*add_up_losses(actual, p, sample.weights, None, metric is LOG_LOSS)[0])
+            ).value
         if metric in PROBABILITY_METRICS:
             model = Model("", 0, p)
             judge = Judge(Predictions(actual, (model,), sample, self.classes), Event(positive))

@@ -80,7 +80,7 @@ class Overview:
             return found
         curves = evaluate_ranking(probable, lambda done: progress(0.2 + 0.3 * done), averaged)
         calibration = evaluate_calibration(
-            probable, lambda done: progress(0.5 + 0.4 * done), confidence=averaged
+            probable, lambda done: progress(0.5 + 0.4 * done), confidence=averaged, verdicts=False
         )
         sheet = _joined(sheet, curves.summary, calibration.sheet)
         qualifiers = {metric.name: "top class" for metric in GAP_METRICS if averaged}

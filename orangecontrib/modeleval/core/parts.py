@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import text
-from .basics import Floats, Ints, Mask
+from .basics import Floats, Ints, Mask, Numbers
 from .sheet import Verdict
 from .splitting import PARTS
 
@@ -106,5 +106,10 @@ class Split:
 
 
 def count_copies(fingerprints: np.ndarray, parts: Ints) -> int:
-    later = (np.isin(fingerprints[parts == part], fingerprints[parts < part]) for part in (1, 2))
-    return sum(int(found.sum()) for found in later)
+    copies: Numbers = 0
+    for part in 1, 2:  # `np.isin` takes eight times as long
+        later, earlier = (np.sort(fingerprints[rows]) for rows in (parts == part, parts < part))
+        copies += np.count_nonzero(
+            earlier.take(np.searchsorted(earlier, later), mode="clip") == later
+        )
+    return int(copies)

@@ -12,7 +12,7 @@ from .basics import Floats, Ints, Numbers
 from .formula import Term
 from .intervals import Studentised
 from .metric import Estimates, Metric, estimate_all
-from .sample import Sample, add_up
+from .sample import Addends, Sample, add_up
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -23,7 +23,7 @@ class LossSums:
 
     weight: Numbers
     squared: Numbers
-    logarithmic: Numbers
+    logarithmic: Numbers = math.nan
     clipped: int = 0
 
 
@@ -63,9 +63,15 @@ PROBABILITY_METRICS = (BRIER, LOG_LOSS)
 
 
 def add_up_losses(
-    actual: Ints, probabilities: Floats, weights: Floats | None = None, groups: Ints | None = None
+    actual: Ints,
+    probabilities: Floats,
+    weights: Floats | None = None,
+    groups: Ints | None = None,
+    logarithms: bool = True,
 ) -> tuple[Floats, int]:
     """The first three fields of `LossSums`, per group if there are `groups`, and the fourth.
+
+    Without `logarithms`, it gives only the two that the Brier score needs.
 
     >>> sums, clipped = add_up_losses(np.array([1, 0]), np.array([[0.2, 0.8], [0.6, 0.4]]))
     >>> round(BRIER.estimate(LossSums(*sums, clipped)).value, 3)
@@ -74,17 +80,23 @@ def add_up_losses(
     classes = probabilities.shape[1]
     clipped = 0
 
-    def terms(block: slice) -> Iterator[Floats]:
+    def terms(block: slice) -> Iterator[Addends]:
         nonlocal clipped
-        labels = actual[block]
-        rows = np.ascontiguousarray(probabilities[block])
-        given = rows.take(np.arange(0, rows.size, classes) + labels)
-        squared = np.square(1 - given)
+        labels, rows = actual[block], probabilities[block]
+        if classes == 2:
+            gaps = rows[:, 1] - labels
+            yield gaps, gaps
+            if not logarithms:
+                return
+        if rows.strides[0]:
+            given = np.ascontiguousarray(rows).take(np.arange(0, rows.size, classes) + labels)
+        else:  # the baseline's rows are one and the same
+            given, rows = rows[0].take(labels), rows[:1]
         if classes > 2:
-            squared += np.einsum("ij,ij->i", rows, rows) - given * given
-        yield squared
-        clipped += int(np.count_nonzero(given < EPSILON))
-        yield -np.log(np.maximum(given, EPSILON))
+            yield np.square(1 - given) + (np.einsum("ij,ij->i", rows, rows) - given * given)
+        if logarithms:
+            clipped += int(np.count_nonzero(given < EPSILON))
+            yield -np.log(np.maximum(given, EPSILON))
 
     return add_up(terms, len(actual), weights, groups), clipped
 

@@ -137,7 +137,10 @@ def rank_sums(sweep: Sweep, intervals: bool = True) -> RankSums:
 def row_influences(probabilities: Floats, is_positive: Mask, weights: Floats | None) -> Floats:
     """Of rows in their own order, so that a row's influences on many classes can be added up."""
     levels = np.unique(probabilities[is_positive])
-    above, size = np.searchsorted(levels, probabilities), 2 * len(levels) + 1
+    above, size = np.empty(len(probabilities), dtype=np.intp), 2 * len(levels) + 1
+    # In order, a search among many levels stays in the processor's cache.
+    order = np.argsort(probabilities) if len(levels) > 100 else slice(None)
+    above[order] = np.searchsorted(levels, probabilities[order])
     slots = 2 * above + (levels.take(above, mode="clip") == probabilities) + is_positive * size
     negative, positive = np.bincount(slots, weights, 2 * size).reshape(2, size).astype(float)
     of_positives, of_negatives = Ranking(positive[1::2], negative).influences()

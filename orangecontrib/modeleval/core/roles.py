@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 UNUSED, PREDICTED, PROBABILITY = "", "predicted", "probability"
+CONFIDENCE = "confidence"  # the probability of whichever of two classes is predicted
 #: The columns that there is at most one of, and the label of each.
 SINGLES = {"actual": "Actual", "fold": "Fold", "weight": "Weight", "row_id": "Row number"}
 #: What the actual column can hold, and the label of each choice.

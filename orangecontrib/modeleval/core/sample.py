@@ -8,7 +8,8 @@ import numpy as np
 
 from .basics import SEED, Floats, Ints, Numbers
 
-BLOCK = 16_384  # rows whose temporary arrays still fit in the processor's cache
+BLOCK = 32_768  # rows whose temporary arrays still fit in the processor's cache
+_ONE_THREAD = 8192  # of longer products, BLAS wakes threads that cost more than they save
 GROUPS = 1000
 PARTS = 10
 MOST_PARTS = 20
@@ -150,5 +151,6 @@ def _weighted(term: Addends, weights: Floats | None) -> Floats:
 
 def _summed(term: Addends, weights: Floats | None) -> float:
     if isinstance(term, tuple) and weights is None:
-        return np.einsum("i,i", *term)
+        parts = (slice(n, n + _ONE_THREAD) for n in range(0, len(term[0]), _ONE_THREAD))
+        return float(sum(term[0][part] @ term[1][part] for part in parts))
     return _weighted(term, weights).sum()

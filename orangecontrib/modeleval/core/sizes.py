@@ -36,8 +36,8 @@ class Sizes:
         reach = Z / 2 / math.sqrt(sample.effective_size)
         levels = np.clip([0.5, 0.5 - reach, 0.5 + reach], 0, 1)
         if sample.weights is None:
-            sizes.sort()
             below, above = np.ceil(levels * len(sizes)) - 1, levels * len(sizes)
+            _sort_in_part(sizes, int(below[1]), int(above[2]))
         else:
             order = np.argsort(sizes)
             sizes, running = sizes[order], np.cumsum(sample.weights[order])
@@ -48,6 +48,19 @@ class Sizes:
         below, above = (sizes.take(place.astype(np.intp), mode="clip") for place in (below, above))
         median = float(below[0] / 2 + above[0] / 2)
         return cls(median, sizes[-1], (below[1], above[2]), tail or _tail_interval(sizes))
+
+
+def _sort_in_part(sizes: Floats, first: int, last: int) -> None:
+    """Put the places from `first` to `last` in order, and the top three."""
+    if len(sizes) < 10_000 or first < 0 or last + 4 > len(sizes):
+        sizes.sort()
+        return
+    # One place at a time, since only that is vectorised.
+    sizes.partition(first)
+    sizes[first:].partition(last - first)
+    sizes[first : last + 1].sort()
+    sizes[last + 1 :].partition(-3)
+    sizes[-3:].sort()
 
 
 def _by_row(sizes: Floats, sample: Sample) -> Floats:

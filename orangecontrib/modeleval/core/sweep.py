@@ -33,8 +33,11 @@ class Ranked:
 
     def subset(self, rows: Mask, with_variances: bool) -> "Ranked":
         columns = self.weights, self.variances if with_variances else None
-        weights, variances = (c if c is None else c[rows] for c in columns)
-        return Ranked(self.values[rows], weights, variances)
+        if self.weights is None and not with_variances:
+            return Ranked(self.values[rows])
+        places = np.flatnonzero(rows)  # found once for all columns
+        weights, variances = (c if c is None else c.take(places) for c in columns)
+        return Ranked(self.values.take(places), weights, variances)
 
     def split(self, thresholds: Numbers, variances: bool = False) -> tuple[Numbers, Numbers]:
         """The weight (or the variance) at or above each threshold, and that below it."""

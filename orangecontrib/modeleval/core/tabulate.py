@@ -46,6 +46,7 @@ class Recipe:
 
     make: Callable[[], Columns]
     length: int | Literal["?"]
+    is_quick: bool = False  # because its figures are known already
 
     @cached_property
     def columns(self) -> Columns:

@@ -1,36 +1,49 @@
 """The one way in which a widget computes off the GUI thread."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from dataclasses import dataclass
 from typing import Any
 
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from orangecanvas.scheme import SchemeLink
 from orangewidget.workflow.widgetsscheme import WidgetsSignalManager
 
 from ..core.basics import InputError
+
+_PAUSE = 0.1  # seconds between moves of the progress bar, each of which repaints it
 
 
 class Reporter:
     """A job's line to its widget. Calling it is the core's `Progress`."""
 
     def __init__(self, state: TaskState) -> None:
-        self._state = state
+        self._state, self._told = state, time.monotonic()
 
     def __call__(self, done: float) -> None:
         """Move the progress bar, or stop the job if it has been superseded."""
         if self._state.is_interruption_requested():
             raise CancelledError
-        self._state.set_progress_value(100 * done)
+        if time.monotonic() - self._told > _PAUSE:
+            self._told = time.monotonic()
+            self._state.set_progress_value(100 * done)
 
     def share(self, value: object) -> None:
         """Hand something to the widget's `on_partial_result` before the job ends."""
         self._state.set_partial_result(value)
 
 
+@dataclass(frozen=True)
+class _Aside:
+    value: object
+    then: Callable[[], object]
+
+
 class BackgroundMixin(ConcurrentWidgetMixin):
     """Runs a widget's latest job, and drops whatever an earlier one still has to say.
 
-    From `compute` until `on_done` or `on_failure`, the widget's outputs are marked invalid, so
+    From `compute` until `on_computed` or `on_failure`, the widget's outputs are marked invalid, so
     the canvas holds back everything downstream. A job runs on another thread: it must take what
     it needs from the widget beforehand.
     """
@@ -39,6 +52,31 @@ class BackgroundMixin(ConcurrentWidgetMixin):
         self.start(lambda state: job(Reporter(state)))
         # As the widget's child, each task would keep its result for as long as the widget lives.
         self.task.setParent(None)
+
+    def compute_aside(self, job: Callable[[], object], then: Callable[[], object]) -> None:
+        """For slow work that leaves the evaluation as it is. A newer job drops it."""
+        self.compute(lambda _reporter: _Aside(job(), then))
+
+    def on_done(self, result: Any) -> None:
+        if isinstance(result, _Aside):
+            result.then()
+        else:
+            self.on_computed(result)
+
+    def on_computed(self, result: Any) -> None:
+        """Show what the job gave, and send the outputs."""
+        raise NotImplementedError
+
+    def watch_links(self) -> None:
+        if isinstance(self.signalManager, WidgetsSignalManager):
+            self.signalManager.scheme().link_added.connect(self._on_link_added)
+
+    def _on_link_added(self, link: SchemeLink) -> None:
+        if link.source_node is self.signalManager.scheme().node_for_widget(self):
+            self.prepare_outputs({link.source_channel.name})
+
+    def prepare_outputs(self, names: set[str]) -> None:
+        """These are about to be taken. A widget whose outputs are slow builds them aside."""
 
     def linked_outputs(self) -> set[str]:
         """The names of the outputs that lead somewhere on the canvas."""

@@ -12,28 +12,24 @@ _MARKS = {WARN: ("▲", style.WRONG), PASS: ("✓", style.RIGHT), NOT_APPLICABLE
 
 
 def findings_html(groups: Sequence[Group]) -> str:
-    def row(group: Group) -> str:
-        (mark, colour), check = _MARKS[group.status], group.check
-        lines = [
-            f"<i>{escape(names)}:</i> " * bool(names) + escape(evidence)
-            for names, evidence in group.lines
-        ]
-        if len(lines) > _MOST_LINES:
-            lines[_MOST_LINES - 1 :] = [
-                f"{len(lines) - _MOST_LINES + 1} more are in the Findings output."
-            ]
-        lines += [f"<b>What to do:</b> {check.remedy}"] * (group.status == WARN)
-        status = f"<b>{group.status}</b>" if group.status == WARN else group.status
-        cells = (
-            (f'<span style="color: {colour.name()}">{mark}</span> {status}', "nowrap"),
-            (
-                "<br>".join((f"<b>{check.question}</b> &nbsp;<small>{check.code}</small>", *lines)),
-                "normal",
-            ),
-        )
-        look = "vertical-align: top; text-align: left; padding: 2px 12px 2px 0; white-space: "
-        return "".join(f'<td style="{look}{wrap}">{cell}</td>' for cell, wrap in cells)
+    """Paragraphs, since Qt takes ten times as long to lay out a table."""
+    return "".join(map(_group_html, groups))
 
+
+def _group_html(group: Group) -> str:
+    (mark, colour), check = _MARKS[group.status], group.check
+    lines = [
+        f"<i>{escape(names)}:</i> " * bool(names) + escape(evidence)
+        for names, evidence in group.lines
+    ]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 1 :] = [
+            f"{len(lines) - _MOST_LINES + 1} more are in the Findings output."
+        ]
+    lines += [f"<b>What to do:</b> {check.remedy}"] * (group.status == WARN)
     return (
-        f'<table class="findings">{"".join(f"<tr>{row(group)}</tr>" for group in groups)}</table>'
+        f'<p style="margin: 6px 0 0 0"><span style="color: {colour.name()}">{mark}</span> '
+        f"<b>{group.status.capitalize()}: {check.question}</b> "
+        f"&nbsp;<small>{check.code}</small></p>"
+        f'<p style="margin: 0 0 0 16px">{"<br>".join(lines)}</p>'
     )

@@ -19,7 +19,8 @@ class QuestionControls(QObject):
         super().__init__(area)
         self.presets, self.combos = NameCombo(), {name: NameCombo() for name in QUESTIONS}
         self.presets.setToolTip("Answers the questions as they would be in this situation.")
-        self.presets.picked.connect(lambda name: self.answered.emit(PRESETS.get(name, {})))
+        self.presets.picked.connect(self._follow)
+        self._example = ""
         self.presets.add_to(area, "Example")
         for name, combo in self.combos.items():
             combo.add_to(area, QUESTIONS[name].words)
@@ -30,7 +31,7 @@ class QuestionControls(QObject):
         given = asdict(answers)
         asked = {name for name, question in QUESTIONS.items() if question.for_classes is of_classes}
         suited = [name for name, preset in PRESETS.items() if preset.keys() <= asked]
-        current = next((name for name in suited if PRESETS[name].items() <= given.items()), "")
+        current = self._example * (PRESETS.get(self._example, {}).items() <= given.items())
         self.presets.offer(
             [("(none)", ""), *zip(suited, suited, strict=True)] if suited else [], current
         )
@@ -38,6 +39,10 @@ class QuestionControls(QObject):
             combo.offer_labels(QUESTIONS[name].choices, given[name])
             combo.parentWidget().setVisible(name in asked)
         self.combos["costlier"].setEnabled(answers.need == "labels")
+
+    def _follow(self, example: str) -> None:
+        self._example = example
+        self.answered.emit(PRESETS.get(example, {}))
 
     def _answer(self, name: str, answer: str) -> None:
         self.answered.emit({name: answer})

@@ -1,8 +1,8 @@
 """The parts of Evaluation Report's page under its table."""
 
-from AnyQt.QtCore import Qt, QTimer
+from AnyQt.QtCore import QEvent, QSize, Qt, QTimer
 from AnyQt.QtGui import QPaintEvent, QResizeEvent
-from AnyQt.QtWidgets import QSizePolicy, QWidget
+from AnyQt.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from ..core import text
 from ..core.assessment import Assessment, Plotted
@@ -10,16 +10,26 @@ from .calibration_plot import CalibrationPlot
 from .curve_plots import CurvePlots
 from .error_plots import ErrorPlot, FitPlot
 from .findings import findings_html
+from .formula_panel import FormulaPanel
 from .labels import Words, stack
 from .matrix import MatrixView
 from .score_board import ScoreBoard, TableView
 
 
-def heading(words: str) -> Words:
+def _heading(words: str) -> Words:
     label = Words(1.12, bold=True)
     label.setContentsMargins(0, 8, 0, 0)
     label.setText(words)
     return label
+
+
+class _LongText(Words):
+    """As wide as the page. Qt would lay it out at many widths in search of a pleasing one."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(1, 1)
+
+    minimumSizeHint = sizeHint
 
 
 class FindingsView(QWidget):
@@ -28,8 +38,8 @@ class FindingsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.choices, self.test_basis, self.test_notes = Words(), Words(), Words()
-        self.board, self.findings = ScoreBoard(), Words(html=True)
-        self._headings = heading("Chosen upstream"), heading("Test rows"), heading("Checks")
+        self.board, self.findings = ScoreBoard(), _LongText(html=True)
+        self._headings = _heading("Chosen upstream"), _heading("Test rows"), _heading("Checks")
         chosen, test, checks = self._headings
         stack(
             self,
@@ -61,36 +71,50 @@ class FindingsView(QWidget):
 
 
 class MainPlots(QWidget):
-    """The other widgets' plots, to look at only. They are made when they are first needed."""
+    """The other widgets' plots, to look at only, over the formula panel.
 
-    def __init__(self) -> None:
+    A page opens at its top, so all this can wait until it is scrolled to.
+    """
+
+    def __init__(self, panel: FormulaPanel) -> None:
         super().__init__()
         self.figures: dict[str, QWidget] = {}
         self._waiting: tuple[str, Plotted] | None = None
-        stack(self)
+        self._parts: list[QWidget] = [_heading("Plots"), _heading("The selected score"), panel]
+        self._soon = QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self.catch_up)
+        stack(self, *self._parts)
 
     def set_plots(self, model: str, plotted: Plotted | None) -> None:
-        """A new page opens at its top, so the plots can wait until they are scrolled to."""
-        for part in self.findChildren(QWidget, options=Qt.FindDirectChildrenOnly):
-            part.setParent(None)
-            part.deleteLater()
+        """Plots that are in sight are replaced at once, so that the page stays where it is."""
+        in_sight = bool(self.figures) and not self.visibleRegion().isEmpty()
+        for figure in self.figures.values():
+            figure.setParent(None)
+            figure.deleteLater()
         self.figures, self._waiting = {}, (model, plotted) if plotted else None
-        self.setMinimumHeight(30 * self.fontMetrics().height() * bool(plotted))
+        if in_sight and plotted:
+            self.catch_up()
+            return
+        for part in self._parts:
+            part.hide()
+        self.setMinimumHeight(30 * self.fontMetrics().height())
         self.update()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         if self._waiting:
-            QTimer.singleShot(0, self.catch_up)
+            self._soon.start(0)
 
     def catch_up(self) -> None:
         if self._waiting is None:
             return
-        waiting, self._waiting = self._waiting, None
-        self.figures = main_plots(*waiting)
+        self.figures, self._waiting = main_plots(*self._waiting), None
         self.setMinimumHeight(0)
-        for figure in self.figures.values():
+        for place, figure in enumerate(self.figures.values(), start=1):
             figure.setAttribute(Qt.WA_TransparentForMouseEvents)
-            self.layout().addWidget(figure)
+            self.layout().insertWidget(place, figure)
+        for part in *self._parts, *self.figures.values():
+            part.show()
+        QApplication.sendPostedEvents(None, QEvent.LayoutRequest)
 
 
 def main_plots(model: str, plotted: Plotted) -> dict[str, QWidget]:

@@ -5,11 +5,11 @@ from typing import Any
 
 from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt, QTimer, Signal
 from AnyQt.QtGui import QPainter, QResizeEvent
-from AnyQt.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from AnyQt.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from ..core import text
 from ..core.predictions import LIMITS
-from ..core.roles import DEFAULT_MODEL, PREDICTED, PROBABILITY, SINGLES, Layout, Role
+from ..core.roles import CONFIDENCE, DEFAULT_MODEL, PREDICTED, PROBABILITY, SINGLES, Layout, Role
 from . import style
 from .controls import NameCombo
 from .tables import FlatTable, draw_field
@@ -30,18 +30,17 @@ class RoleModel(QAbstractTableModel):
         self._singles: dict[str, str] = {}
 
     def set_layout(self, found: Layout | None) -> None:
-        """The same columns keep their order, so that nothing moves under the mouse."""
+        """The same columns keep their order, the keyboard's place and any open editor."""
+        singles = {name: SINGLES[single] for single, name in found.singles.items()} if found else {}
+        if found and set(found.samples) == set(self.names):
+            self.found, self._singles = found, singles
+            self.parent().viewport().update()
+            return
         self.beginResetModel()
-        self.found = found
-        self._singles = (
-            {name: SINGLES[single] for single, name in found.singles.items()} if found else {}
-        )
-        if found is None:
-            self.names = []
-        elif set(found.samples) != set(self.names):
+        self.found, self._singles, self.names = found, singles, []
+        if found:
             self.names = sorted(
-                found.samples,
-                key=lambda name: name not in self._singles and not found.roles[name].use,
+                found.samples, key=lambda n: n not in singles and not found.roles[n].use
             )
         self.endResetModel()
 
@@ -49,11 +48,14 @@ class RoleModel(QAbstractTableModel):
         assert self.found is not None
         classes = list(self.found.classes.values())[: LIMITS["classes"]]
         uses = [("", ""), (PREDICTED, ""), *((PROBABILITY, name) for name in classes)]
+        uses += [(CONFIDENCE, "")] * (len(classes) == 2)
         return [(self._describe(*use), use) for use in uses]
 
     def _describe(self, use: str, label: str) -> str:
         if use == PREDICTED:
             return "Predicted class" if self.found and self.found.classes else "Predicted value"
+        if use == CONFIDENCE:
+            return "Probability of the prediction"
         return f"Probability of {text.quoted(label)}" if use else "Not used"
 
     def role(self, row: int) -> Role | None:
@@ -129,6 +131,8 @@ class _RolePainter(QStyledItemDelegate):
             if index.column() == USE:
                 painter.drawText(rect.adjusted(0, 0, -6, 0), Qt.AlignVCenter | Qt.AlignRight, "▾")
                 rect.adjust(0, 0, -option.fontMetrics.height(), 0)
+        elif option.state & QStyle.State_HasFocus and table.hasFocus():
+            painter.fillRect(rect, style.muted(table.palette(), 0.08))
         used = role is None or bool(role.use)
         painter.setOpacity(1 if used else 0.68)
         table.write_name(painter, rect, index.data(), "", bold=used and index.column() == 0)

@@ -71,6 +71,7 @@ class ResultsWidget(ComputingWidget, openclass=True):  # type: ignore[call-arg]
         self.results: Results | None = None
         self._predictions: Predictions | None = None
         self.chooser = Chooser(self)
+        self.watch_links()
 
     def evaluator(self) -> Callable[[Focus, Progress], Evaluation]:
         """The work for the other thread, with the current settings bound to it."""
@@ -87,7 +88,7 @@ class ResultsWidget(ComputingWidget, openclass=True):  # type: ignore[call-arg]
         """What can be copied to a spreadsheet, by the name of its output."""
         sheet = self.evaluation.sheet
         return {
-            "Scores": Recipe(partial(score_columns, sheet), len(sheet.rows)),
+            "Scores": Recipe(partial(score_columns, sheet), len(sheet.rows), is_quick=True),
             **_tables(self.evaluation),
         }
 
@@ -96,6 +97,21 @@ class ResultsWidget(ComputingWidget, openclass=True):  # type: ignore[call-arg]
         tables = self.tables()
         for output in (getattr(self.Outputs, name) for name in self.table_outputs):
             output.send(lazy_table(tables[output.name]) if output.name in tables else None)
+
+    def prepare_outputs(self, names: set[str]) -> None:
+        if self.task is not None:
+            self.refresh()
+        elif self.evaluation is not None:
+            self.with_tables(
+                [r for name, r in _tables(self.evaluation).items() if name in names], lambda: None
+            )
+
+    def with_tables(self, recipes: Sequence[Recipe], then: Callable[[], object]) -> None:
+        """Go on once they are built, which happens on the other thread if that is free."""
+        if self.task is not None or all(recipe.is_quick for recipe in recipes):
+            then()
+        else:
+            self.compute_aside(lambda: [recipe.columns for recipe in recipes], then)
 
     def send_independent(self) -> None:
         """Send the `independent_outputs`, once the results are evaluated or found wanting."""
@@ -170,16 +186,19 @@ class ResultsWidget(ComputingWidget, openclass=True):  # type: ignore[call-arg]
         self._predictions = result.predictions
         self.chooser.offer(result)
 
-    def on_done(self, result: Evaluation) -> None:
-        is_new = _is_new(result, self.evaluation)
-        self.evaluation = result
+    def on_computed(self, result: Evaluation) -> None:
+        previous, self.evaluation = self.evaluation, result
         self.chooser.offer(result.focus)
         self.present()
         self.show_scores()
-        if is_new:
+        if _is_new(result, previous):
             self.Outputs.scores.send(scores_table(result.sheet))
+        if self.tables_differ(previous):
             self.send_tables()
         self.send_independent()
+
+    def tables_differ(self, previous: Evaluation | None) -> bool:
+        return _is_new(self.evaluation, previous)
 
     def shown_sheet(self) -> ScoreSheet:
         return self.evaluation.sheet

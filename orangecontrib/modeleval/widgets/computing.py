@@ -1,6 +1,7 @@
 """What all the widgets do: compute in the background, then show a page or say what is wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from AnyQt.QtCore import QSize
@@ -19,6 +20,7 @@ class ComputingWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignor
     independent_outputs: ClassVar[Sequence[str]] = ()  # those that a failure does not withdraw
     graph_name = "page.content"
     buttons_area_orientation = None
+    _summaries: dict[int, object] | None = None
 
     def __init__(self) -> None:
         OWWidget.__init__(self)
@@ -59,6 +61,27 @@ class ComputingWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignor
         ):
             if (words := " ".join(sentences)) != " ".join(map(str, group.active)):
                 say(words, shown=bool(words))  # too slow to repeat at each step of a drag
+
+    def on_done(self, result: Any) -> None:
+        with self._one_summary():
+            super().on_done(result)
+
+    @contextmanager
+    def _one_summary(self) -> Iterator[None]:
+        """Orange lays out its status bar anew for each output, which takes longer than scoring."""
+        self._summaries = waiting = dict[int, object]()
+        try:
+            yield
+        finally:
+            self._summaries = None
+            for summaries in waiting.values():
+                super()._update_summary(summaries)
+
+    def _update_summary(self, summaries: object) -> None:
+        if self._summaries is None:
+            super()._update_summary(summaries)
+        else:
+            self._summaries[id(summaries)] = summaries
 
     def on_failure(self, message: str) -> None:
         self.withdraw(message)

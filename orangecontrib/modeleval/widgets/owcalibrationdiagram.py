@@ -126,7 +126,10 @@ class OWCalibrationDiagram(HandoverWidget):
         decided, probabilities, chosen = found.diagram.selection()
         self.selector.send(chosen, bool(self.selection), decided, probabilities)
         self.send_adjusted(found.adjusted)
-        self.send_tables()
+
+    def tables_differ(self, previous: object) -> bool:
+        """Its curve follows the bins too."""
+        return True
 
     def tables(self) -> dict[str, Recipe]:
         return super().tables() | {"Curve": self.evaluation.diagram.curve()}

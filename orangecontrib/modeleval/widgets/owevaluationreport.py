@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from AnyQt.QtWidgets import QFileDialog, QWidget
+from AnyQt.QtWidgets import QFileDialog
 from Orange.data import Table
 from Orange.evaluation import Results
 from Orange.widgets import gui
@@ -19,10 +19,9 @@ from ..core.focus import Focus
 from ..core.sheet import ScoreSheet
 from ..views.document import document_html, sections_html
 from ..views.formula_panel import FormulaPanel
-from ..views.labels import stack
 from ..views.page import Order
 from ..views.question_controls import QuestionControls
-from ..views.report_page import FindingsView, MainPlots, heading
+from ..views.report_page import FindingsView, MainPlots
 from ..views.score_board import TableView
 from .base import ResultsWidget
 
@@ -62,15 +61,12 @@ class OWEvaluationReport(ResultsWidget):
         self._folder = Path.home()
         self.questions = QuestionControls(self.controlArea)
         self.questions.answered.connect(self._answer)
-        self.findings, self.plots, self.panel = FindingsView(), MainPlots(), FormulaPanel()
-        rest, titles = QWidget(), (heading("Plots"), heading("The selected score"))
-        stack(rest, titles[0], self.plots, titles[1], self.panel)
-        for title in titles:
-            title.show()
+        self.findings, self.panel = FindingsView(), FormulaPanel()
+        self.plots = MainPlots(self.panel)
         self.save_button = gui.button(
             None, self, "Save as HTML…", self._ask_to_save, autoDefault=False
         )
-        self.finish_layout(self.findings, rest, Order.STACKED, (1, 1))
+        self.finish_layout(self.findings, self.plots, Order.STACKED, (1, 1))
         self.table.box.layout().addWidget(self.save_button)
 
     @Inputs.training_results
@@ -104,6 +100,17 @@ class OWEvaluationReport(ResultsWidget):
         self.save_button.setEnabled(found is not None)
         if found is None:
             self.findings.set_assessment(None)
+
+    def on_score_picked(self) -> None:
+        self.plots.catch_up()
+
+    def save_graph(self) -> None:
+        self.plots.catch_up()
+        super().save_graph()
+
+    def copy_to_clipboard(self) -> None:
+        self.plots.catch_up()
+        super().copy_to_clipboard()
 
     def shown_sheet(self) -> ScoreSheet:
         return self.evaluation.shown
@@ -144,7 +151,12 @@ class OWEvaluationReport(ResultsWidget):
         dialog.setAcceptMode(QFileDialog.AcceptSave)
         dialog.setDefaultSuffix("html")
         if dialog.exec() and self.evaluation is not None:
-            self.save_html(Path(dialog.selectedFiles()[0]))
+            path = Path(dialog.selectedFiles()[0])
+            # Qt takes the 2 of "report 1.2" for a suffix. No file is replaced unasked.
+            longer = path.with_name(f"{path.name}.html")
+            self.save_html(
+                path if path.suffix.lower() in (".html", ".htm") or longer.exists() else longer
+            )
         dialog.deleteLater()
 
     def _test_view(self) -> TableView | None:

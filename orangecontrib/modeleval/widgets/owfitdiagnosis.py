@@ -114,7 +114,7 @@ class OWFitDiagnosis(ComputingWidget):
         self._experiment, self.evaluation = result.experiment, result
         self._present()
 
-    def on_done(self, result: Diagnosed) -> None:
+    def on_computed(self, result: Diagnosed) -> None:
         self.on_partial_result(result)
         self.Outputs.curve.send(orange_table(result.curve.columns()))
         self._send_learner()

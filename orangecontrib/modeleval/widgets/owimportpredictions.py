@@ -76,7 +76,7 @@ class OWImportPredictions(ComputingWidget):
         )
 
         body, self.table, self.notes = QWidget(), RoleTable(), Words()
-        stack(body, self.notes, (self.table, 1))
+        stack(body, (self.table, 1), self.notes)
         self.table.roles.edited.connect(
             lambda name, role: self.change("roles", self.roles | {name: list(role)})
         )
@@ -128,7 +128,7 @@ class OWImportPredictions(ComputingWidget):
         self.combos["kind"].offer_labels(guessed | KINDS if result else {}, self.kind)
         self.controls.new_classes.setEnabled(bool(result and result.classes))
 
-    def on_done(self, result: Imported) -> None:
+    def on_computed(self, result: Imported) -> None:
         assert self._layout is not None
         self.evaluation = result
         doubts = [

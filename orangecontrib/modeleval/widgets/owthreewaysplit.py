@@ -109,7 +109,7 @@ class OWThreeWaySplit(ComputingWidget):
         plan = Plan(*(getattr(self, field.name) for field in fields(Plan)))
         self.compute(lambda _reporter: split_table(data, plan))
 
-    def on_done(self, result: Split) -> None:
+    def on_computed(self, result: Split) -> None:
         self.evaluation = result
         lost = [
             getattr(self, name) for name, combo in self.columns.items() if not combo.currentIndex()

@@ -1,5 +1,7 @@
 """The wiring of the score table: its controls, its settings, and the score that is explained."""
 
+from functools import partial
+
 from AnyQt.QtCore import QLocale
 from AnyQt.QtWidgets import QApplication, QMenu, QPushButton, QToolTip
 from Orange.widgets import gui
@@ -7,6 +9,7 @@ from Orange.widgets.widget import OWWidget
 
 from ..core.metric import Metric
 from ..core.sheet import ScoreRow, ScoreSheet
+from ..core.tabulate import Recipe
 from ..core.wording import DETAILS
 from ..views.controls import NameCombo
 from ..views.formula_panel import FormulaPanel
@@ -67,9 +70,14 @@ class TableWiring:
         self._panel.set_score(view.sheet, self._board.rows, row, metric)
 
     def copy(self, name: str = "Scores") -> None:
+        recipe = self._widget.tables()[name]
+        self._widget.with_tables([recipe], partial(self._copy, name, recipe))
+
+    def _copy(self, name: str, recipe: Recipe) -> None:
         """With the decimal mark that the user's spreadsheet expects."""
-        columns = self._widget.tables()[name].columns
-        QApplication.clipboard().setText(columns.for_spreadsheet(QLocale.system().decimalPoint()))
+        QApplication.clipboard().setText(
+            recipe.columns.for_spreadsheet(QLocale.system().decimalPoint())
+        )
         corner = self.copy_button.mapToGlobal(self.copy_button.rect().bottomLeft())
         QToolTip.showText(corner, f"{name} copied. Paste into a spreadsheet.", self.copy_button)
 

@@ -70,6 +70,10 @@ class Column:
     def keys(self) -> list[str]:
         return list(map(key_of, self.coded[0]))
 
+    @property
+    def row_keys(self) -> np.ndarray:
+        return np.array(self.keys)[self.coded[1]]
+
     @cached_property
     def is_missing(self) -> np.ndarray:
         if self.variable.is_continuous:

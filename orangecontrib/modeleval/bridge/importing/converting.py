@@ -1,6 +1,6 @@
 """Checking every cell of the chosen columns, and making `Results` of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,12 +12,13 @@ from ...core.basics import Floats, InputError, Ints, Progress
 from ...core.predictions import Changes, check_limits
 from ...core.roles import Layout
 from ..reading import CHANGES, Needs, complete_rows, model_names, read_results
-from .column import Column, columns_of, key_of
+from ..tables import with_columns
+from .column import Column, columns_of
+from .doubts import doubts, refuse_totals
 from .misreads import check_reading
 from .outputs import Output, class_output, number_output, read_classes
 
 MOST_FOLDS = 1000
-_FEW = 2  # rows
 _MOST_FILLED = 100_000_000  # probabilities that are made of labels alone
 
 
@@ -44,6 +45,8 @@ def convert(data: Table, layout: Layout, progress: Progress) -> Imported:
     if source.is_missing.all():
         raise InputError(f"Column {text.quoted(source.name)} is empty. Choose another as Actual.")
     actual = read_classes(source, classes, strict=False) if classes else source.numbers()
+    if not classes:
+        refuse_totals(source, columns, actual)
     outputs: list[Output] = []
     for name, roles in models.items():
         progress(len(outputs) / len(models))
@@ -70,7 +73,10 @@ def convert(data: Table, layout: Layout, progress: Progress) -> Imported:
     results.probabilities = _probabilities(outputs, rows, len(classes))
     units, results.row_indices = _data_rows(columns.get(layout.singles["row_id"]), rows, actual)
     weights = _weights(columns.get(layout.singles["weight"]), units)
-    results.data = _table(data[units], _target(source.variable, classes), actual[units], weights)
+    results.data = _table(data, layout, units, _target(source.variable, classes), actual)
+    if weights is not None:
+        with results.data.unlocked_reference():
+            results.data.W = weights
     results.domain = results.data.domain
     lacking = (
         name
@@ -101,39 +107,8 @@ def convert(data: Table, layout: Layout, progress: Progress) -> Imported:
             f"{text.shorten(name)}: {output.note}"
             for name, output in zip(models, outputs, strict=True)
         ],
-        list(_doubts(layout, columns, results, rows)),
+        doubts(layout, columns, results, rows),
     )
-
-
-def _doubts(
-    layout: Layout, columns: Mapping[str, Column], results: Results, rows: Ints
-) -> Iterator[str]:
-    """A slip in typing makes a class or a fold of its own."""
-    if classes := layout.classes:
-        sizes = np.bincount(results.actual.astype(np.intp), minlength=len(classes))
-        known = np.bincount(results.predicted.ravel().astype(np.intp), minlength=len(classes)) > 0
-        named = {key_of(role.label) for role in layout.roles.values()}
-        for place, (key, name) in enumerate(classes.items()):
-            if (
-                0 < sizes[place] <= _FEW < sizes.max() / 10
-                and not known[place]
-                and key not in named
-            ):
-                row = rows[results.actual == place].min() + 1
-                yield (
-                    f"The actual class {text.quoted(name)}, first in row {row:,}, is very rare "
-                    "and no model knows it. If it is a slip, mend it."
-                )
-    if isinstance(results.folds, list):
-        ordered = sorted(results.folds, key=lambda fold: fold.stop - fold.start)
-        least, usual = (fold.stop - fold.start for fold in (ordered[0], ordered[len(ordered) // 2]))
-        if least <= _FEW < usual / 10:
-            row = int(rows[ordered[0].start])
-            name = text.quoted(columns[layout.singles["fold"]].cell(row))
-            yield (
-                f"The fold {name}, first in row {row + 1:,}, has only "
-                f"{text.plural(least, 'row')}. If it is a slip, mend it."
-            )
 
 
 def _codes(column: Column, rows: Ints, what: str) -> Ints:
@@ -147,7 +122,8 @@ def _codes(column: Column, rows: Ints, what: str) -> Ints:
         return np.unique(column.numbers()[rows], return_inverse=True)[1]
     places: dict[str, int] = {}
     codes = np.array([places.setdefault(key, len(places)) for key in column.keys])
-    return np.unique(codes[column.coded[1][rows]], return_inverse=True)[1]
+    codes = codes[column.coded[1][rows]]
+    return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
 
 
 def _in_folds(column: Column, rows: Ints) -> tuple[Ints, object]:
@@ -161,7 +137,9 @@ def _in_folds(column: Column, rows: Ints) -> tuple[Ints, object]:
             f"Column {text.quoted(column.name)} has {len(ends):,} folds; the limit is "
             f"{MOST_FOLDS:,}."
         )
-    return rows[np.argsort(folds, kind="stable")], list(map(slice, [0, *ends], ends))
+    return rows[np.argsort(folds.astype(np.int16), kind="stable")], list(
+        map(slice, [0, *ends], ends)
+    )
 
 
 def _data_rows(column: Column | None, rows: Ints, actual: Floats) -> tuple[Ints, Ints]:
@@ -210,17 +188,14 @@ def _target(source: Variable, classes: Mapping[str, str]) -> Variable:
     return source if source.is_continuous else ContinuousVariable(source.name)
 
 
-def _table(data: Table, target: Variable, actual: Floats, weights: Floats | None) -> Table:
-    """The other columns stay, so that a selection downstream has them."""
+def _table(data: Table, layout: Layout, rows: Ints, target: Variable, actual: Floats) -> Table:
+    """The columns that hold no predictions stay, so that a selection downstream has them."""
     domain = data.domain
+    gone = {target.name, *(name for name, role in layout.roles.items() if role.use)}
     features, metas = (
-        [v for v in some if v.name != target.name]
+        [variable for variable in some if variable.name not in gone]
         for some in (domain.attributes, (*domain.class_vars, *domain.metas))
     )
     rest = data.transform(Domain(features, None, metas))
-    weights = rest.W if weights is None else weights
-    table = Table.from_numpy(
-        Domain(features, target, metas), rest.X, actual, rest.metas, weights, ids=data.ids
-    )
-    table.name = data.name
-    return table
+    rest = rest if len(rows) == len(data) else rest[rows]
+    return with_columns(rest, Domain(features, target, metas), {target: actual[rows]})

@@ -7,11 +7,11 @@ from Orange.data import Table
 
 from ...core import text
 from ...core.basics import InputError
-from ...core.focus import POSITIVE_SPELLINGS
 from ...core.predictions import check_limits
-from ...core.roles import KINDS, PREDICTED, PROBABILITY, SINGLES, Choices, Layout, Role
+from ...core.roles import KINDS, PREDICTED, SINGLES, Choices, Layout, Role
 from . import names
-from .column import Column, columns_of, key_of
+from .class_guessing import ClassGuesser, mean_of_known, share_of_classes, told_apart, usual_largest
+from .column import Column, columns_of
 from .misreads import is_unnamed
 
 _SAMPLE = 1000
@@ -62,7 +62,7 @@ def guess_layout(data: Table, choices: Choices) -> Layout:
             and name not in choices.roles
         ]
         classes = _classes(data, actual.name, said if choices.new_classes else [], list(rest))
-        guessed = _ClassGuesser(actual, classes, open_, doubts, choices).roles()
+        guessed = ClassGuesser(actual, classes, open_, doubts, choices).roles()
     else:
         guessed = _number_roles(actual, open_)
     roles = {name: choices.roles.get(name, guessed.get(name, Role())) for name in rest}
@@ -70,7 +70,7 @@ def guess_layout(data: Table, choices: Choices) -> Layout:
         name: ", ".join(
             text.shorten(column.cell(row), 14) or "?" for row in range(min(_SHOWN, len(rows)))
         )
-        for name, column in columns.items()
+        for name, column in columns_of(data[:_SHOWN].to_dense()).items()
     }
     return Layout(singles, classes, roles, samples, (*doubts, *_lost(choices, columns)))
 
@@ -91,20 +91,44 @@ def _singles(columns: Mapping[str, Column], choices: Choices) -> dict[str, str]:
         free = (
             name for name in columns if name not in singles.values() and name not in choices.roles
         )
-        singles.setdefault(
-            single, next((name for name in free if names.names_single(name, single)), "")
+        fits = (
+            n
+            for n in free
+            if names.names_single(n, single)
+            or (
+                single == "fold"
+                and not columns[n].variable.is_continuous
+                and names.is_fold(columns[n].cell(0))
+            )
         )
+        singles.setdefault(single, next(fits, ""))
     if "actual" not in singles:
         free_names = [name for name in columns if name not in singles.values()] or list(columns)
 
-        def rank(name: str) -> tuple[bool, int, bool]:
+        said = [columns[name] for name in free_names if names.names_prediction(name)]
+
+        def rank(name: str) -> tuple[int, bool, float]:
             odd = (
                 names.names_prediction(name) or names.names_something_else(name) or is_unnamed(name)
             )
-            return columns[name].is_target, names.actual_rank(name), not odd
+            return (
+                names.actual_rank(name),
+                not odd,
+                _agreement(columns[name], said[0]) if said else 0,
+            )
 
-        singles["actual"] = max(free_names, key=rank)
+        targets = [name for name in free_names if columns[name].is_target]
+        singles["actual"] = max(targets or free_names, key=rank)
     return singles
+
+
+def _agreement(column: Column, predicted: Column) -> float:
+    """From 0 to 1: how much it looks like what was predicted."""
+    if not predicted.looks_numeric:
+        return float(np.mean(column.row_keys == predicted.row_keys))
+    with np.errstate(all="ignore"):
+        gap = mean_of_known(np.square(column.loose_numbers - predicted.loose_numbers))
+        return float(np.nan_to_num(1 / (1 + gap)))
 
 
 def _has_classes(actual: Column, others: Mapping[str, Column]) -> bool:
@@ -112,31 +136,22 @@ def _has_classes(actual: Column, others: Mapping[str, Column]) -> bool:
     if not actual.looks_numeric or (actual.is_target and actual.variable.is_discrete):
         return True
     values = np.unique(actual.loose_numbers[np.isfinite(actual.loose_numbers)])
-    if actual.variable.is_time or (values % 1).any() or len(values) > _MOST_NUMBERED_CLASSES:
+    if (
+        actual.variable.is_time
+        or (values % 1).any()
+        or len(actual.keys) > _MOST_NUMBERED_CLASSES + 1
+    ):
         return False
-    if set(values) <= {0, 1}:
+    if set(actual.keys) <= {"0", "1", ""}:
         return True
     said = [name for name in others if names.names_prediction(name)] or list(others)
     finder = names.ClassNames(set(actual.keys) - {""})
     return any(
         names.names_probability(name)
-        or _holds(others[name], set(actual.keys)) > 0.9
-        or (finder.split(name)[1] and _largest(others[name]) <= 1)
+        or share_of_classes(others[name], set(actual.keys)) > 0.9
+        or (finder.split(name)[1] and usual_largest(others[name]) <= 1)
         for name in said
     )
-
-
-def _holds(column: Column, keys: set[str] | Mapping[str, str]) -> float:
-    """The share of its values that are classes."""
-    if column.variable.is_continuous and (column.loose_numbers % 1 > 0).mean() > 0.1:
-        return 0.0
-    return column.share([key in keys for key in column.keys])
-
-
-def _largest(column: Column) -> float:
-    """But for a few slips, which are then named in a message."""
-    values = column.loose_numbers[np.isfinite(column.loose_numbers)]
-    return float(np.quantile(np.abs(values), 0.9)) if len(values) else np.inf
 
 
 def _classes(data: Table, actual: str, predicted: list[str], others: list[str]) -> dict[str, str]:
@@ -179,99 +194,6 @@ def _number_roles(actual: Column, others: Mapping[str, Column]) -> dict[str, Rol
             chosen = [
                 name
                 for name, c in usable.items()
-                if len(others) == 1 or _mean(np.square(c.loose_numbers - truth)) <= near
+                if len(others) == 1 or mean_of_known(np.square(c.loose_numbers - truth)) <= near
             ]
-    return _apart({name: Role(PREDICTED, "", names.model_of(name)) for name in chosen})
-
-
-def _mean(values: np.ndarray) -> float:
-    values = values[np.isfinite(values)]
-    return float(values.mean()) if len(values) else np.nan
-
-
-def _apart(roles: dict[str, Role]) -> dict[str, Role]:
-    """Two columns with the same job belong to two models."""
-    taken = list(roles.values())
-    return {
-        name: role._replace(model=name) if taken.count(role) > 1 else role
-        for name, role in roles.items()
-    }
-
-
-class _ClassGuesser:
-    """Takes the columns whose names say what they are, or else all that could be predictions."""
-
-    def __init__(
-        self,
-        actual: Column,
-        classes: dict[str, str],
-        columns: Mapping[str, Column],
-        doubts: list[str],
-        choices: Choices,
-    ) -> None:
-        self._actual, self._classes, self._columns = actual, classes, columns
-        self._doubts, self._choices, self._finder = doubts, choices, names.ClassNames(classes)
-
-    def roles(self) -> dict[str, Role]:
-        named, possible = dict[str, Role](), dict[str, Role]()
-        for name, column in self._columns.items():
-            role, is_named = self._role(name, column)
-            if role.use:
-                (named if is_named else possible)[name] = role
-        models = {role.model for role in named.values()}
-        found = named | {
-            name: role for name, role in possible.items() if not named or role.model in models
-        }
-        return _apart(
-            {name: self._with_class(name, found) for name in self._columns if name in found}
-        )
-
-    def _role(self, name: str, column: Column) -> tuple[Role, bool]:
-        stem, key = self._finder.split(name)
-        says, labels = names.names_prediction(name), _holds(column, self._classes)
-        if key and column.looks_numeric and not (labels > 0.9 and _largest(column) > 1):
-            bare = stem.casefold() in ("", "x", "class")
-            if says or bare or name.endswith(")") or not key.isdigit():  # not the 1 of "model 1"
-                return Role(
-                    PROBABILITY, self._classes[key], "" if bare else names.model_of(stem)
-                ), True
-        if names.names_something_else(name):
-            return Role(), False
-        model = names.model_of(name)
-        if labels > 0.5 and not (names.names_probability(name) and column.looks_numeric):
-            return Role(PREDICTED, "", model), says
-        if not column.looks_numeric:
-            return Role(PREDICTED * says, "", model), says
-        fits = says or column.has_percent_signs or _largest(column) <= 1 or len(self._columns) == 1
-        if len(self._classes) == 2 and fits:
-            return Role(PROBABILITY, "", model), says
-        return Role(PREDICTED * (says and not names.names_probability(name)), "", model), says
-
-    def _with_class(self, name: str, roles: Mapping[str, Role]) -> Role:
-        """One probability column does not always say which of two classes it is for."""
-        role = roles[name]
-        if role.use != PROBABILITY or role.label:
-            return role
-        said = [
-            self._columns[other]
-            for other, r in roles.items()
-            if (r.use, r.model) == (PREDICTED, role.model)
-        ]
-        guide, values = (*said, self._actual)[0], self._columns[name].loose_numbers
-        keys = np.array(guide.keys)[guide.coded[1]]
-        higher = max(
-            self._classes, key=lambda key: np.nan_to_num(_mean(values[keys == key]), nan=-1)
-        )
-        spelled = [key for key in self._classes if key in map(key_of, POSITIVE_SPELLINGS)]
-        key = spelled[0] if len(spelled) == 1 and not said else higher
-        if name not in self._choices.roles and not said and (len(spelled) != 1 or key != higher):
-            why = (
-                "since it is higher in those rows"
-                if key == higher
-                else "though it is lower in those rows"
-            )
-            self._doubts.append(
-                f"{text.quoted(name)} is taken for the probability of "
-                f"{text.quoted(self._classes[key])}, {why}. Check that below."
-            )
-        return role._replace(label=self._classes[key])
+    return told_apart({name: Role(PREDICTED, "", names.model_of(name)) for name in chosen})

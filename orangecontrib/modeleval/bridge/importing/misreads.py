@@ -49,10 +49,9 @@ def check_reading(data: Table) -> None:
     if (row := _header_row(filled, rows)) is not None:
         names = text.listed(text.quoted(column.cell(row)) for column in filled if column.cell(row))
         raise InputError(
-            f"Row {row + 1} holds {names}, which look like column names or units. The "
-            "likely cause is "
-            "a title row above the header, or a second header. Remove it from the file. "
-            f"Otherwise: {OPTIONS} right-click rows to skip them or mark the header."
+            f"Row {row + 1} holds {names}, which look like column names or units. The likely "
+            "cause is a title row, a second header, or a header that was not recognised. "
+            f"{OPTIONS} right-click rows to skip them or to mark the header."
         )
     if all(_is_own_value(column) for column in filled):
         raise InputError(

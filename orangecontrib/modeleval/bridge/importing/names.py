@@ -88,6 +88,17 @@ def names_single(name: str, single: str) -> bool:
     return bool(_SINGLES[single].fullmatch(" ".join(_folded(name))))
 
 
+def is_fold(value: str) -> bool:
+    """tidymodels calls the column "id"."""
+    return bool(re.match(r"(fold|resample) ?\d", value, re.IGNORECASE))
+
+
+def names_a_stack(name: str) -> bool:
+    """Of a column that tells apart the rows of several models, or of training and test."""
+    stacks = r"model( name)?|method|algorithm|learner|classifier|config|split|set|subset|partition"
+    return bool(re.fullmatch(stacks, " ".join(_folded(name))))
+
+
 def actual_rank(name: str) -> int:
     """2 for a name that says so, 1 for one that hints at it, and else 0."""
     words = set(_folded(name))

@@ -8,11 +8,11 @@ import numpy as np
 from ...core import text
 from ...core.basics import Floats, InputError
 from ...core.focus import POSITIVE_SPELLINGS
-from ...core.roles import PREDICTED, PROBABILITY, Role
+from ...core.roles import CONFIDENCE, PREDICTED, PROBABILITY, Role
 from ...core.threshold import decide, most_probable
 from ..columns import ROUNDING, SUM_TOLERANCE
 from .column import Column, key_of
-from .names import names_percent
+from .names import names_percent, names_probability
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +83,23 @@ def class_output(
                 f"Column {text.quoted(column.name)} is used as the probability of a class that "
                 "the actual column lacks. Choose its use again."
             )
+    if sure := [columns[name] for name, role in roles.items() if role.use == CONFIDENCE]:
+        if said is None or given or len(classes) != 2:
+            raise InputError(
+                f"Column {text.quoted(sure[0].name)} is used as the probability of the predicted "
+                "class. That needs two classes, and a predicted class as the model's only "
+                "other column."
+            )
+        labels, (own, _) = (
+            read_classes(said, classes),
+            _read_probabilities({next(iter(classes)): sure[0]}, classes),
+        )
+        labels[np.isnan(own[:, 0])] = np.nan
+        note = (
+            f"classes from {text.quoted(said.name)}, each with its probability from "
+            f"{text.quoted(sure[0].name)}."
+        )
+        return Output(labels, np.where(labels[:, np.newaxis] == 1, own[:, ::-1], own), note)
     if not given:
         assert said is not None
         return Output(
@@ -108,6 +125,17 @@ def class_output(
         )
     labels[np.isnan(probabilities @ np.ones(len(keys)))] = np.nan
     sources = text.listed((text.quoted(column.name) for column in given.values()), 4)
+    if (
+        len(given) == 1
+        and not (probabilities % 1 > 0).any()
+        and not any(names_probability(c.name) for c in given.values())
+    ):
+        return Output(
+            labels,
+            None,
+            f"classes from {sources}, where 1 is {text.quoted(classes[next(iter(given))])}, and "
+            "no probabilities.",
+        )
     return Output(
         labels,
         probabilities,

@@ -1,0 +1,94 @@
+"""Doing to a widget what a user would, with a watch on its window."""
+
+import gc
+import statistics
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+
+from AnyQt.QtCore import QEventLoop
+from AnyQt.QtWidgets import QApplication
+from Orange.widgets.widget import OWWidget
+from orangewidget.utils.signals import LazyValue, notify_input_helper
+
+from .timing import median_of
+
+
+class Bench:
+    """A widget in a window of 1100 x 700. It stands in for the canvas, which takes its outputs."""
+
+    def __init__(self, kind: type[OWWidget], **settings: object) -> None:
+        self.sent: dict[str, object] = {}
+        self.freezes: list[float] = []
+        self.widget = widget = kind.__new__(kind, signal_manager=self, stored_settings=settings)
+        widget.__init__()
+        widget.show()
+        widget.resize(1100, 700)
+        QApplication.processEvents()
+
+    def send(self, _widget: OWWidget, name: str, value: object, *_: object) -> None:
+        self.sent[name] = value
+
+    def time(self, act: Callable[[], object]) -> float:
+        """Until the widget is done and painted. The longest freeze goes into `freezes`."""
+        longest, start = 0.0, time.perf_counter()
+        last = start
+        act()
+        for _ in range(3):  # laying out and painting take a turn each
+            while True:
+                longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
+                QApplication.processEvents(QEventLoop.AllEvents)
+                longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
+                if not getattr(self.widget, "task", None):
+                    break
+                time.sleep(0.001)
+        self.freezes.append(longest)
+        if self.widget.Error.active:
+            raise RuntimeError(f"{self.widget.name}: {list(map(str, self.widget.Error.active))}")
+        return time.perf_counter() - start
+
+    def feed(self, value: object, place: int = 0) -> None:
+        notify_input_helper(self.widget.get_signals("inputs")[place], self.widget, value)
+        self.widget.handleNewSignals()
+
+    def load(self, value: object) -> float:
+        self.time(partial(self.feed, None))
+        self.freezes.pop()
+        return self.time(partial(self.feed, value))
+
+    def take_outputs(self) -> float:
+        """What follows when every output gets a link: built in the background, then handed over."""
+        taken = self.time(partial(self.widget.prepare_outputs, set(self.sent)))
+        lazy = [value for value in self.sent.values() if LazyValue.is_lazy(value)]
+        return taken + sum(self.time(value.get_value) for value in lazy)
+
+    def typical(self, measure: Callable[[], float], budget: float = 1.0) -> tuple[float, float]:
+        """The median time, and the median of each run's longest freeze."""
+        worst = []
+
+        def run() -> float:
+            self.freezes.clear()
+            taken = measure()
+            worst.append(max(self.freezes))
+            return taken
+
+        return median_of(run, budget), statistics.median(worst)
+
+    def peak_memory(self, value: object) -> float:
+        """In MB, beyond the input."""
+        self.time(partial(self.feed, None))
+        gc.collect()
+        tracemalloc.start()
+        self.load(value)
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        return peak
+
+    def __enter__(self) -> "Bench":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.widget.onDeleteWidget()
+        self.widget.close()
+        self.widget.deleteLater()

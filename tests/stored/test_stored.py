@@ -1,0 +1,78 @@
+"""What each release stored opens whole in this one."""
+
+import ast
+import json
+import pickle
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from Orange.base import Model
+from orangecanvas.scheme.readwrite import PickleFallback
+from pytest import approx
+
+from orangecontrib.modeleval import runner
+
+from .record import FOLDER, outputs, simulated
+
+WORKFLOWS = sorted(FOLDER.glob("*.ows"))
+
+
+def stored_settings(path):
+    """It fails for settings of ours that are not literals."""
+    root = ElementTree.parse(path).getroot()
+    titles = {
+        n.get("id"): n.get("title")
+        for n in root.iter("node")
+        if "modeleval" in n.get("qualified_name")
+    }
+    return {
+        titles[p.get("node_id")]: ast.literal_eval(p.text)
+        for p in root.iter("properties")
+        if p.get("node_id") in titles
+    }
+
+
+@pytest.mark.parametrize("path", WORKFLOWS, ids=lambda path: path.stem)
+def test_a_workflow_gives_its_outputs_and_again_after_saving(driver, tmp_path, path):
+    with runner.opened(path) as scheme:
+        found = outputs(scheme)
+        assert runner.problems(scheme) == []
+        scheme.sync_node_properties()
+        with (tmp_path / "again.ows").open("wb") as file:
+            scheme.save_to(file, pickle_fallback=PickleFallback.UNRESTRICTED)
+    for output, expected in json.loads(path.with_suffix(".json").read_text()).items():
+        assert {name: found[output][name] for name in expected} == approx(expected, rel=1e-6), (
+            output
+        )
+
+    saved = stored_settings(tmp_path / "again.ows")
+    for title, settings in stored_settings(path).items():
+        settings.pop("threshold", None)  # it follows the tuned one
+        assert {name: saved[title][name] for name in settings} == settings
+    with runner.opened(tmp_path / "again.ows", PickleFallback.UNRESTRICTED) as scheme:
+        assert outputs(scheme) == found
+
+
+def test_the_newest_workflow_changes_every_setting(driver):
+    stored = stored_settings(WORKFLOWS[-1])
+    with runner.opened(WORKFLOWS[-1]) as scheme:
+        widgets = dict(runner.our_widgets(scheme))
+        assert len(widgets) == len(runner.registry().widgets("Model Evaluation"))
+        for title, widget in widgets.items():
+            own = {
+                n: s
+                for n, s in widget.settingsHandler.provider.settings.items()
+                if n not in ("savedWidgetGeometry", "controlAreaVisible")
+            }
+            assert [
+                name for name, s in own.items() if stored[title].get(name, s.default) == s.default
+            ] == []
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.pickle")), ids=lambda path: path.stem)
+def test_saved_models_decide_as_they_did(path):
+    for model, labels, probabilities in pickle.loads(path.read_bytes()):
+        found = model(simulated(), Model.ValueProbs)
+        assert found[0].tolist() == labels
+        assert found[1] == approx(np.array(probabilities))
