@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 WORKFLOWS := orangecontrib/modeleval/workflows
 
-.PHONY: run test test-oldest lint bench screenshots wheel system
+.PHONY: run test test-oldest lint bench screenshots docs wheel system
 
 run: $(VENV)/.installed
 	$(BIN)/python -m orangecontrib.modeleval --canvas $(WORKFLOW)
@@ -27,9 +27,12 @@ bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(BENCH)
 
 screenshots: $(VENV)/.installed
-	for workflow in $(WORKFLOWS)/*.ows; do \
-		$(BIN)/python -m orangecontrib.modeleval --pictures doc/images $$workflow || exit 1; \
+	for name in import housing titanic; do \
+		$(BIN)/python -m orangecontrib.modeleval --pictures doc/images $(WORKFLOWS)/$$name.ows || exit 1; \
 	done
+
+docs: screenshots
+	PYTHONUTF8=1 $(BIN)/python tools/metric_page.py > doc/metrics.md
 
 wheel: $(VENV)/.test
 	$(BIN)/python -m build

@@ -19,8 +19,23 @@ body {{ font: 15px/1.5 sans-serif; max-width: 52em; margin: 1.5em auto; padding:
 img {{ max-width: 100%; }}
 table {{ border-collapse: collapse; }}
 th, td {{ border-bottom: 1px solid #ccc; padding: .3em .6em; text-align: left; }}
-</style></head><body>{body}</body></html>
+nav {{ font-size: .9em; }}
+@media print {{ nav {{ display: none; }} }}
+</style></head><body><nav>{menu}</nav>{body}</body></html>
 """
+MENU = {
+    "Widgets": "index.html",
+    "Lessons": "lessons/index.html",
+    "Metrics": "metrics.html",
+    "Methods": "methods.html",
+    "Scripting": "scripting.html",
+}
+
+
+def write_page(target: Path, page: Path, title: str, body: str) -> None:
+    up = "../" * (len(page.parts) - 1)
+    menu = " · ".join(f'<a href="{up}{link}">{name}</a>' for name, link in MENU.items())
+    (target / page).write_text(PAGE.format(title=title, menu=menu, body=body), encoding="utf-8")
 
 
 def render_help(doc: Path, target: Path) -> None:
@@ -33,12 +48,11 @@ def render_help(doc: Path, target: Path) -> None:
         body = markdown(text, extensions=["tables", "fenced_code", "toc"])
         body = re.sub(r'(href="[^":]*)\.md\b', r"\1.html", body)
         page = source.relative_to(doc).with_suffix(".html")
-        (target / page).write_text(PAGE.format(title=title, body=body), encoding="utf-8")
+        write_page(target, page, title, body)
         if source.parent.name == "widgets":
             widgets.append(f'<li><a href="{page.as_posix()}">{title}</a></li>')
     body = f'<h1>Model Evaluation</h1><div id="widgets"><ul>{"".join(widgets)}</ul></div>'
-    index = PAGE.format(title="Model Evaluation", body=body)
-    (target / "index.html").write_text(index, encoding="utf-8")
+    write_page(target, Path("index.html"), "Model Evaluation", body)
 
 
 class BuildWithHelp(build_py):

@@ -13,6 +13,7 @@ from AnyQt.QtSvg import QSvgRenderer
 from orangecanvas.help.provider import HtmlIndexProvider
 
 from orangecontrib.modeleval import runner
+from tools import metric_page
 
 ROOT = Path(__file__).parents[1]
 
@@ -76,3 +77,9 @@ def test_every_link_and_picture_in_the_help_is_there(installed):
     ]
     assert len(links) > 8
     assert [link for link in links if not link.is_file()] == []
+
+
+def test_the_page_of_metrics_follows_their_definitions():
+    assert (ROOT / "doc" / "metrics.md").read_text(encoding="utf-8") == metric_page.page(), (
+        "run make docs"
+    )

@@ -49,6 +49,16 @@ def test_housing(driver):
         assert sent(scheme, "Fit Diagnosis", "Learner").max_depth < 100
 
 
+def test_predictions_made_elsewhere(driver):
+    with runner.opened(TITANIC.with_name("import.ows")) as scheme:
+        assert list(sent(scheme, "Compare Models").get_column("Model")) == [
+            "glm",
+            "xgboost",
+            "Baseline",
+        ]
+        assert runner.problems(scheme) == []
+
+
 def test_a_tuned_threshold_flows_downstream_and_is_saved_as_literals(driver):
     with runner.opened(TITANIC) as scheme:
         tuner, confusion = node(scheme, "Threshold Tuner"), node(scheme, "Confusion Scores")
@@ -71,7 +81,7 @@ def test_a_tuned_threshold_flows_downstream_and_is_saved_as_literals(driver):
     assert formats == ["literal"] * 6
 
 
-@pytest.mark.parametrize("path", [TITANIC, HOUSING])
+@pytest.mark.parametrize("path", sorted(TITANIC.parent.glob("*.ows")), ids=lambda path: path.stem)
 def test_it_is_an_example_that_opens_without_a_security_warning(driver, path):
     assert str(path) in {example.abspath() for example in examples.workflows(Config())}
     heard = []

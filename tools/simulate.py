@@ -33,5 +33,48 @@ def predictions() -> None:
     )
 
 
+def classes(
+    name: str,
+    target: str,
+    labels: tuple[str, str],
+    features: list[str],
+    rows: int,
+    positives: int,
+    gap: float,
+) -> None:
+    """Each feature is normal, and `gap` higher in the positive class, which is the second label."""
+    rng = np.random.default_rng(2)
+    is_positive = rng.permutation(rows) < positives
+    columns = {
+        feature: (5 + rng.normal(size=rows) + gap * is_positive).round(2) for feature in features
+    }
+    save(name, columns | {f"cD#{target}": np.where(is_positive, labels[1], labels[0])})
+
+
+def sales() -> None:
+    rng = np.random.default_rng(3)
+    rain = rng.gamma(0.8, 6, 365).round(1)
+    save("sales", {"rain": rain, "cC#umbrellas": rng.poisson(0.3 + 1.2 * rain)})
+
+
+def curve() -> None:
+    rng = np.random.default_rng(4)
+    x = np.sort(rng.uniform(0, 10, 150)).round(2)
+    save("curve", {"x": x, "cC#y": (np.sin(x) + 0.5 * rng.normal(size=len(x))).round(2)})
+
+
 if __name__ == "__main__":
     predictions()
+    classes("fraud", "payment", ("honest", "fraud"), ["amount", "distance"], 4000, 40, 1.3)
+    classes("spam", "message", ("mail", "spam"), ["links", "capitals"], 1000, 400, 1.6)
+    classes(
+        "customers",
+        "customer",
+        ("stays", "leaves"),
+        ["complaints", "price", "waiting"],
+        1500,
+        375,
+        0.9,
+    )
+    sales()
+    curve()

@@ -42,9 +42,11 @@ def test_a_workflow_gives_its_outputs_and_again_after_saving(driver, tmp_path, p
         with (tmp_path / "again.ows").open("wb") as file:
             scheme.save_to(file, pickle_fallback=PickleFallback.UNRESTRICTED)
     for output, expected in json.loads(path.with_suffix(".json").read_text()).items():
-        assert {name: found[output][name] for name in expected} == approx(expected, rel=1e-6), (
-            output
-        )
+        for name, value in expected.items():
+            assert found[output][name] == (value if name == "name" else approx(value)), (
+                output,
+                name,
+            )
 
     saved = stored_settings(tmp_path / "again.ows")
     for title, settings in stored_settings(path).items():

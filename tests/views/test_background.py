@@ -1,5 +1,6 @@
 import gc
 import threading
+import time
 import weakref
 
 import numpy as np
@@ -32,6 +33,7 @@ def test_a_job_runs_on_another_thread_and_moves_the_progress_bar(driver):
     widget, go = driver.create_widget(Worker), threading.Event()
 
     def job(progress):
+        time.sleep(0.11)  # a quicker job leaves the bar alone
         progress(0.4)
         go.wait(10)
         return threading.current_thread()

@@ -11,12 +11,17 @@ import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QImage
 from AnyQt.QtTest import QTest
-from AnyQt.QtWidgets import QLabel
+from AnyQt.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QTabBar
 from Orange.classification import NaiveBayesLearner
 from Orange.data import Table
 from Orange.regression import LinearRegressionLearner
 from Orange.widgets.evaluate.owpredictions import OWPredictions
+from orangewidget.utils.visual_settings_dlg import VisualSettingsDialog
 
+from orangecontrib.modeleval.views.brush_plot import BrushPlot
+from orangecontrib.modeleval.views.curve_plots import CurvePlot
+from orangecontrib.modeleval.views.drag_plot import DragPlot
+from orangecontrib.modeleval.views.plots import ClickPlot, Plot
 from orangecontrib.modeleval.widgets.owcalibrationdiagram import OWCalibrationDiagram
 from orangecontrib.modeleval.widgets.owcomparemodels import OWCompareModels
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
@@ -226,3 +231,75 @@ def test_a_report_draws_closed_tabs_and_leaves_the_window_as_it_was(driver, kind
     widget.show()
     QTest.qWait(20)
     assert widget.page.grab().toImage() == before
+
+
+@every_widget
+def test_visual_settings_reach_every_plot_and_are_saved(driver, kind):
+    widget = driver.open(kind, right_input(kind))
+    widget.openVisualSettingsClicked.emit()
+    chosen = {
+        ("Fonts", "Axis ticks", "Font size"): 15,
+        ("Annotations", "Title", "Title"): "<b>Mine",
+        ("Figure", "Lines", "Width"): 3,
+    }
+    widget.findChild(VisualSettingsDialog).apply_settings(chosen.items())
+    saved = ast.literal_eval(repr(widget.settingsHandler.pack_data(widget)))
+    assert saved["visual_settings"] == chosen
+
+    saved["visual_settings"]["Fonts", "Font family", "Font family"] = "A font that is not here"
+    again = driver.open(kind, right_input(kind), **saved)
+    again.openVisualSettingsClicked.emit()
+    again.on_score_picked()
+    plots = again.findChildren(Plot)
+    assert {plot.getAxis("bottom").style["tickFont"].pointSize() for plot in plots} == {15}
+    assert {plot.thickness for plot in plots} == {3}
+    assert again.page.own_title.text() == "<b>Mine"
+
+
+@every_widget
+def test_the_tab_key_reaches_every_control_table_and_plot_that_can_be_used(driver, kind):
+    widget, reached = driver.open(kind, right_input(kind)), set()
+    for _ in range(60):
+        widget.focusNextChild()
+        reached.add(widget.focusWidget())
+    parts = widget.controlArea.findChildren((QAbstractButton, QComboBox, QAbstractSpinBox))
+    parts += [widget.page.board.tables[0], *widget.page.findChildren(QTabBar)]
+    parts += [
+        plot.parentWidget()
+        for plot in widget.findChildren((BrushPlot, ClickPlot, CurvePlot, DragPlot))
+    ]
+    parts = [
+        part
+        for part in parts
+        if kind is not OWEvaluationReport or not widget.plots.isAncestorOf(part)
+    ]
+    assert [
+        part for part in parts if part.isVisible() and part.isEnabled() and part not in reached
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "plot", "keys"),
+    [(OWRegressionMetrics, "fit", []), (OWCalibrationDiagram, "plot", [Qt.Key_Space])],
+)
+def test_the_keyboard_selects_rows_in_a_plot(driver, kind, plot, keys):
+    results = right_input(kind)
+    widget = driver.open(kind, results)
+    for key in Qt.Key_Right, Qt.Key_Right, *keys:
+        QTest.keyClick(getattr(widget, plot).focusProxy(), key)
+        driver.settle(widget)
+    values, low, high = (
+        (results.probabilities[0, :, 1], 0.1, 0.2) if keys else (results.actual, 9.5, 14)
+    )
+    assert (
+        len(driver.output(widget, "selected_data"))
+        == np.count_nonzero((low <= values) & (values <= high))
+        > 0
+    )
+
+
+def test_the_keyboard_reads_a_curve(driver):
+    plots = driver.open(OWROCAndPRCurves, make_results([0, 1, 1, 0], p=[0.2, 0.9, 0.4, 0.6])).plots
+    for _ in range(3):
+        QTest.keyClick(plots.focusProxy(), Qt.Key_Right)
+    assert "TP 1, FN 1, FP 1, TN 1" in plots.readout.text()

@@ -245,7 +245,7 @@ def test_what_cannot_be_diagnosed_says_why_and_sends_nothing(
 ):
     widget = diagnosis(driver, data(), learner, **settings)
     assert cause in widget.page.message.text()
-    assert "<b>" not in widget.page.message.text()
+    assert "<b>" not in str(*widget.Error.active)
     assert all(output is None for output in driver.outputs(widget))
 
 

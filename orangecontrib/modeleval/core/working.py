@@ -37,7 +37,7 @@ class Working:
         if steps[0] == steps[1]:
             del steps[1]
         reading = _reading(wording, metric, estimate)
-        return cls(title, tuple(steps), tuple(where), reading, _facts(wording, metric))
+        return cls(title, tuple(steps), tuple(where), reading, facts(wording, metric))
 
     @property
     def equation(self) -> str:
@@ -78,7 +78,7 @@ def _reading(wording: Wording, metric: Metric, estimate: Estimate) -> str:
     return f"{sentence} Note that {estimate.note}." if estimate.note else sentence
 
 
-def _facts(wording: Wording, metric: Metric) -> tuple[tuple[str, str], ...]:
+def facts(wording: Wording, metric: Metric) -> tuple[tuple[str, str], ...]:
     least, most = metric.bounds
     unit = wording.unit(metric)
     if math.isfinite(most):
@@ -96,11 +96,11 @@ def _named_parts(formula: Formula) -> list[Term]:
     return list(dict.fromkeys(t for t, _ in formula.terms() if isinstance(t.value, Formula)))
 
 
-def definition(sheet: ScoreSheet, metric: Metric) -> tuple[str, str]:
+def definition(wording: Wording, metric: Metric) -> tuple[str, str]:
     """A metric's formula on one line, and all else that is true of it whatever the result."""
     where = "".join(f", {term.symbol} = {term.value}" for term in _named_parts(metric.formula))
-    facts = " ".join(f"{label}: {words}" for label, words in _facts(sheet.wording, metric))
-    return f"{metric.formula}{where}", f"{metric.meaning} {facts}"
+    rest = " ".join(f"{label}: {words}" for label, words in facts(wording, metric))
+    return f"{metric.formula}{where}", f"{metric.meaning} {rest}"
 
 
 def lit_cells(metric: Metric) -> tuple[frozenset[str], frozenset[str]]:

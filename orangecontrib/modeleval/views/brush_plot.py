@@ -86,8 +86,7 @@ class BrushPlot(Plot):
         self.name_axis(side, name)
         if side == "left":
             widest = ticks[0][1] if ticks else f"-{max(map(abs, span)) / seconds:.2g}0"
-            metrics = self.fontMetrics()
-            axis.setWidth(metrics.horizontalAdvance(widest) + 2 * metrics.height())
+            axis.setWidth(self.tick_metrics.horizontalAdvance(widest) + 2 * self.title_height)
 
     def draw_boxes(self, boxes: Sequence[Box]) -> None:
         """Those that were drawn on these axes."""

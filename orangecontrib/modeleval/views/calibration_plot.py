@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QEvent, QPoint, QSize, Qt, Signal
-from AnyQt.QtGui import QMouseEvent, QPalette
+from AnyQt.QtGui import QKeyEvent, QMouseEvent, QPalette
 from AnyQt.QtWidgets import QWidget
 
 from ..core import text
@@ -13,7 +13,7 @@ from ..core.calibration import ORIGINAL
 from ..core.diagram import Diagram, Layer
 from . import style
 from .labels import Words, stack
-from .plots import PROBABILITY_TICKS, ClickPlot, Figure
+from .plots import PROBABILITY_TICKS, ClickPlot, Figure, sideways
 
 _REACH = 9  # pixels from another layer's point within which the mouse points at that
 
@@ -54,6 +54,8 @@ class CalibrationPlot(QWidget):
         histogram.setMinimumHeight(6 * self.fontMetrics().height())
         histogram.getAxis("left").setTicks([[]])
         diagram.getAxis("bottom").setStyle(showValues=False)
+        self._keyed = -1  # the bin that the arrow keys are at
+        figure.take_keys(self)
         figure.redraw.connect(self._draw)
         diagram.pointed.connect(self._on_pointed)
         histogram.pointed.connect(lambda at: self._on_pointed(at and (at[0] + [0, np.inf], at[1])))
@@ -224,6 +226,17 @@ class CalibrationPlot(QWidget):
                 if (distances := np.hypot(*gaps.T)).min() <= _REACH:
                     words = shown.read_bin(layer, int(distances.argmin()))
         self.readout.say(words)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and right read the bins in turn, and the space bar selects one."""
+        if (shown := self._shown) is None or not (sideways(event) or event.key() == Qt.Key_Space):
+            super().keyPressEvent(event)
+            return
+        layer = shown.layers[-1]
+        self._keyed = min(max(self._keyed + sideways(event), 0), len(layer.bins.count) - 1)
+        self.readout.say(shown.read_bin(layer, self._keyed))
+        if event.key() == Qt.Key_Space:
+            self.bin_clicked.emit(layer.bins.reach[:, self._keyed].tolist(), True)
 
     def _on_clicked(self, x: float, adds: bool) -> None:
         if self._shown is not None:

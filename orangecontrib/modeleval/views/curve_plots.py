@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QEvent, QPoint, QSize, Qt, Signal
-from AnyQt.QtGui import QMouseEvent, QPalette
+from AnyQt.QtGui import QKeyEvent, QMouseEvent, QPalette
 from AnyQt.QtWidgets import QWidget
 
 from ..core import text
@@ -15,7 +15,7 @@ from ..core.labels import CELLS
 from ..core.ranking import MOST_CURVES, READINGS, Curve, Curves
 from . import style
 from .labels import Words, stack
-from .plots import PROBABILITY_TICKS, Figure, Plot
+from .plots import PROBABILITY_TICKS, Figure, Plot, sideways
 
 _REACH = 25  # pixels from a curve within which the mouse points at it
 
@@ -93,7 +93,9 @@ class CurvePlot(Plot):
 class CurvePlots(QWidget):
     def __init__(self, interactive: bool = True) -> None:
         super().__init__()
-        self._invitation = "Point at a curve for its threshold and counts." * interactive
+        self._invitation = (
+            "Point at a curve, or use the arrow keys, for its threshold and counts." * interactive
+        )
         self.plots, self.readout = (CurvePlot(), CurvePlot()), Words()
         self._found: Curves | None = None
         self._kinds: tuple[Kind, ...] = ()
@@ -101,6 +103,8 @@ class CurvePlots(QWidget):
         figure = Figure(*((plot, 1) for plot in self.plots), least=QSize(26, 21), beside=True)
         stack(self, (figure, 1), self.readout, spacing=2)
         self.readout.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # so nothing jumps
+        self._pointed = -1, -1
+        figure.take_keys(self)
         figure.redraw.connect(self._draw)
         for plot in self.plots:
             plot.pointed.connect(self.point_at)
@@ -160,7 +164,20 @@ class CurvePlots(QWidget):
         plot.ring.setPen(pg.mkPen(palette.color(QPalette.Text), width=2))
         plot.addItem(plot.ring, ignoreBounds=True)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and right go along a curve in about 50 steps; up and down go to another."""
+        along, across = sideways(event), {Qt.Key_Up: 1, Qt.Key_Down: -1}.get(event.key(), 0)
+        if not (along or across) or not self._curves:
+            super().keyPressEvent(event)
+            return
+        place, point = self._pointed
+        last = len(self._curves[place].thresholds) - 1
+        reached = min(max(point + along * (last // 50 + 1), 0), last) / max(last, 1)
+        place = (place + across) % len(self._curves)
+        self.point_at(place, round(reached * (len(self._curves[place].thresholds) - 1)))
+
     def point_at(self, place: int, point: int) -> None:
+        self._pointed = place, point
         for plot in self.plots:
             found = plot.points[place][:, point] if place >= 0 else np.full(2, np.nan)
             plot.ring.setData(*(found[:, np.newaxis] if np.isfinite(found).all() else ([], [])))

@@ -9,7 +9,7 @@ from ..core import text
 from ..core.tuning import Tuning
 from . import style
 from .labels import Words, stack
-from .plots import Figure, Plot
+from .plots import Figure, Plot, sideways
 from .probability_axis import ProbabilityAxis
 
 _KEY_STEPS = 100  # from one end of the axis to the other
@@ -65,7 +65,7 @@ class DragFigure(QWidget):
         self._plots = [plot for plot, _ in plots]
         figure = Figure(*plots, least=QSize(26, 18))
         stack(self, (figure, 1), self.caption, spacing=0)
-        self.setFocusPolicy(Qt.StrongFocus)
+        figure.take_keys(self)
         figure.redraw.connect(self.redraw)
         for plot in self._plots:
             plot.dragged.connect(self.dragged)
@@ -106,8 +106,7 @@ class DragFigure(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """With Shift, the steps are a tenth as long."""
-        direction = {Qt.Key_Left: -1, Qt.Key_Right: 1}.get(event.key())
-        if direction is None or self._tuning is None:
+        if not (direction := sideways(event)) or self._tuning is None:
             super().keyPressEvent(event)
             return
         step = (self.axis.high - self.axis.low) / _KEY_STEPS

@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QSize, Qt, Signal
-from AnyQt.QtGui import QColor, QPalette
+from AnyQt.QtGui import QColor, QKeyEvent, QPalette
 from AnyQt.QtWidgets import QWidget
 
 from ..core import text
@@ -12,7 +12,9 @@ from ..core.residuals import PREDICTED, Residuals
 from . import style
 from .brush_plot import BrushPlot
 from .labels import Words, stack
-from .plots import Figure
+from .plots import Figure, sideways
+
+_BANDS = 10
 
 
 class _RowFigure(QWidget):
@@ -28,6 +30,8 @@ class _RowFigure(QWidget):
         self.title.setContentsMargins(0, 5, 0, 0)
         figure = Figure(*plots, least=least, beside=True)
         stack(self, self.title, (figure, 1), self.caption, spacing=2)
+        self._band = -1  # that the arrow keys are at
+        figure.take_keys(self)
         figure.redraw.connect(self._redraw)
         for plot in self._plots:
             plot.brushed.connect(self.brushed)
@@ -35,6 +39,16 @@ class _RowFigure(QWidget):
     def set_residuals(self, residuals: Residuals | None) -> None:
         self._residuals = residuals
         self._redraw()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and right select the rows band by band; with Shift, earlier bands stay."""
+        if not sideways(event) or (across := self._plots[0].sides[0]) is None:
+            super().keyPressEvent(event)
+            return
+        edges = np.linspace(*across.span, (len(across.labels) or _BANDS) + 1).tolist()
+        self._band = min(max(self._band + sideways(event), 0), len(edges) - 2)
+        box = [[across.what, across.column, *edges[self._band : self._band + 2]]]
+        self.brushed.emit(box, bool(event.modifiers() & Qt.ShiftModifier))
 
     def _redraw(self) -> None:
         for plot in self._plots:

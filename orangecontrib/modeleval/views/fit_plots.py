@@ -13,7 +13,7 @@ from ..core.clouds import FARTHEST, MOST_POINTS
 from ..core.diagnosis import GOOD, OVERFIT, UNDERFIT, FitCurve
 from ..core.fits import Series
 from . import style
-from .plots import ClickPlot, Figure, Plot
+from .plots import ClickPlot, Figure, Plot, sideways
 
 _PURPLE = QColor("#9a6fd0")
 
@@ -36,7 +36,7 @@ class StepFigure(Figure):
         self.legend = self.plot.add_legend()
         self._curve: FitCurve | None = None
         self._chosen: int | None = None
-        self.setFocusPolicy(Qt.StrongFocus)
+        self.take_keys()
         self.plot.stepped.connect(self._step_to)
         self.redraw.connect(self._draw)
 
@@ -46,8 +46,7 @@ class StepFigure(Figure):
         self._draw()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        direction = {Qt.Key_Left: -1, Qt.Key_Right: 1}.get(event.key())
-        if direction is None or self._chosen is None:
+        if not (direction := sideways(event)) or self._chosen is None:
             super().keyPressEvent(event)
         else:
             self._step_to(self._chosen + direction)
@@ -143,9 +142,15 @@ class FittedFigure(Figure):
     def __init__(self) -> None:
         self.plot = Plot()
         super().__init__((self.plot, 1), least=QSize(20, 20))
+        self._shown: tuple[Floats, Floats, Sequence[Floats], tuple[str, str]] | None = None
+        self.redraw.connect(self._draw_again)
+
+    def _draw_again(self) -> None:
+        if self._shown is not None:
+            self.draw(*self._shown)
 
     def draw(self, x: Floats, y: Floats, lines: Sequence[Floats], names: tuple[str, str]) -> None:
-        plot = self.plot
+        plot, self._shown = self.plot, (x, y, lines, names)
         plot.clear()
         rows = np.flatnonzero(np.isfinite(x))
         rows = rows[:: len(rows) // MOST_POINTS + 1]

@@ -34,14 +34,16 @@ class PlainPage(QScrollArea):
     """A heading that says what is shown, over a body; or a message. It scrolls if it must."""
 
     def __init__(self, body: QWidget) -> None:
-        super().__init__(frameShape=QFrame.NoFrame, widgetResizable=True, focusPolicy=Qt.NoFocus)
+        super().__init__(frameShape=QFrame.NoFrame, widgetResizable=True, focusPolicy=Qt.TabFocus)
         self.message, self.title, self.basis = Words(1.15), Words(1.25, bold=True), Words()
         self.verdicts, self._shown, self.content = Banner(), QWidget(), QWidget()
         self.message.setAlignment(Qt.AlignCenter)
         self.message.setMargin(30)
         self.conclusion = Words(1.08, bold=True)
         self.conclusion.setContentsMargins(0, 3, 0, 3)
-        heading = self.title, self.basis, self.verdicts, self.conclusion
+        self.own_title = Words()  # the user's, from Visual Settings
+        self.own_title.setAlignment(Qt.AlignCenter)
+        heading = self.own_title, self.title, self.basis, self.verdicts, self.conclusion
         column = stack(self._shown, *heading, (body, 1), spacing=3)
         column.setContentsMargins(_MARGIN, 8, _MARGIN, 6)
         self.content.setBackgroundRole(QPalette.Base)

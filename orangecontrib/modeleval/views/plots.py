@@ -7,7 +7,18 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
-from AnyQt.QtGui import QColor, QMouseEvent, QPainter, QPalette, QPen, QTransform
+from AnyQt.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPen,
+    QTransform,
+)
 from AnyQt.QtWidgets import QWIDGETSIZE_MAX, QBoxLayout, QSizePolicy, QWidget
 from Orange.widgets.visualize.utils.plotutils import PlotWidget
 
@@ -58,10 +69,27 @@ class Plot(PlotWidget):
         for side in "left", "bottom":
             self.getAxis(side).enableAutoSIPrefix(False)
             self.getAxis(side).setStyle(tickLength=4, maxTickLevel=0)
-        # One width for all, so that the plots of a figure line up.
-        self.getAxis("left").setWidth(4 * self.fontMetrics().height())
+        self.thickness = 1  # a factor on each line's width
+        self._legend: Legend | None = None
+        self._rows: dict[str, Sequence[str]] = {}
+        self.set_fonts(self.font(), self.font(), self.font())
         self.name_axis("left", left)
         self.name_axis("bottom", "")
+
+    def set_fonts(self, titles: QFont, ticks: QFont, legend: QFont) -> None:
+        """Marks that are drawn already keep their look until the plot is drawn again."""
+        self.tick_metrics, self.title_height = QFontMetrics(ticks), QFontMetrics(titles).height()
+        self._small = style.scaled(legend, 0.92)
+        for axis in map(self.getAxis, ("left", "right", "bottom")):
+            axis.label.setFont(titles)
+            axis.setTickFont(ticks)
+            axis.setHeight(None)
+        # One width for all, so that the plots of a figure line up.
+        self.getAxis("left").setWidth(3 * self.tick_metrics.height() + self.title_height)
+        for side, labels in self._rows.items():
+            self.label_rows(side, labels)
+        if self._legend is not None:
+            self._legend.setFont(self._small)
 
     def name_axis(self, side: str, name: str, small: bool = False) -> None:
         self.getAxis(side).setLabel(f"<small>{escape(name)}</small>" if small else escape(name))
@@ -70,9 +98,10 @@ class Plot(PlotWidget):
 
     def label_rows(self, side: str, labels: Sequence[str]) -> None:
         """Words at 0, 1, 2 and so on, on an axis as wide as they need."""
+        self._rows[side] = labels
         self.getAxis(side).setTicks([list(enumerate(labels))])
         self.getAxis(side).setTextPen(self.palette().color(QPalette.Text))
-        self.getAxis(side).setWidth(self.fontMetrics().size(0, "\n".join(labels)).width() + 12)
+        self.getAxis(side).setWidth(self.tick_metrics.size(0, "\n".join(labels)).width() + 12)
 
     def list_rows(self) -> None:
         """Make it a list from top to bottom, with words on both sides."""
@@ -91,7 +120,9 @@ class Plot(PlotWidget):
     ) -> pg.PlotCurveItem:
         """An undefined value leaves a gap."""
         pen = pg.mkPen(
-            colour, width=width, **{"dash" if isinstance(dash, tuple) else "style": dash}
+            colour,
+            width=width * self.thickness,
+            **{"dash" if isinstance(dash, tuple) else "style": dash},
         )
         points = np.array([x, y], dtype=float)
         curve = pg.PlotCurveItem(*points, pen=pen, connect="finite", antialias=True)
@@ -115,7 +146,8 @@ class Plot(PlotWidget):
 
     def add_legend(self) -> Legend:
         """In the title's row."""
-        legend, layout = Legend(style.scaled(self.font(), 0.92)), self.plotItem.layout
+        legend, layout = Legend(self._small), self.plotItem.layout
+        self._legend = legend
         layout.removeItem(self.plotItem.titleLabel)
         layout.setRowMaximumHeight(0, QWIDGETSIZE_MAX)
         layout.addItem(legend, 0, 1)
@@ -143,7 +175,7 @@ class Plot(PlotWidget):
     ) -> None:
         """Small plain text at a point."""
         item = pg.TextItem(words, colour or style.muted(self.palette()), anchor=anchor)
-        item.setFont(style.scaled(self.font(), 0.9))
+        item.setFont(self._small)
         item.setPos(x, y)
         self.addItem(item, ignoreBounds=True)
 
@@ -178,6 +210,19 @@ class Figure(QWidget):
             layout.addWidget(plot, stretch)
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
 
+    def take_keys(self, owner: QWidget | None = None) -> None:
+        """Let it have the keyboard, and show when it does. Keys go on to `owner`, its parent."""
+        self.setFocusPolicy(Qt.StrongFocus)
+        self.layout().setContentsMargins(1, 1, 1, 1)
+        if owner is not None:
+            owner.setFocusProxy(self)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        if self.hasFocus() and self.window().testAttribute(Qt.WA_KeyboardFocusChange):
+            painter = QPainter(self)
+            painter.setPen(QPen(self.palette().color(QPalette.Text), 1, Qt.DotLine))
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
     def fit_rows(self, least: int, most: int) -> None:
         """Keep its height between these, in lines of text."""
         self.least.setHeight(least)
@@ -193,3 +238,8 @@ class Figure(QWidget):
         return self.least * self.fontMetrics().height()
 
     minimumSizeHint = sizeHint
+
+
+def sideways(event: QKeyEvent) -> int:
+    """-1 for the left arrow key, 1 for the right one, and else 0."""
+    return {Qt.Key_Left: -1, Qt.Key_Right: 1}.get(event.key(), 0)

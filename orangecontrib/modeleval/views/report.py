@@ -130,7 +130,7 @@ def definitions_html(view: TableView, metrics: Sequence[Metric]) -> str:
     return "".join(
         f"<p><b>{view.sheet.heading(metric)}</b> = {escape(formula)}<br>{escape(words)}</p>"
         for metric in metrics
-        for formula, words in [definition(view.sheet, metric)]
+        for formula, words in [definition(view.sheet.wording, metric)]
     )
 
 

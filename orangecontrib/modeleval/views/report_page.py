@@ -1,6 +1,6 @@
 """The parts of Evaluation Report's page under its table."""
 
-from AnyQt.QtCore import QEvent, QSize, Qt, QTimer
+from AnyQt.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from AnyQt.QtGui import QPaintEvent, QResizeEvent
 from AnyQt.QtWidgets import QApplication, QSizePolicy, QWidget
 
@@ -76,6 +76,8 @@ class MainPlots(QWidget):
     A page opens at its top, so all this can wait until it is scrolled to.
     """
 
+    drawn = Signal()
+
     def __init__(self, panel: FormulaPanel) -> None:
         super().__init__()
         self.figures: dict[str, QWidget] = {}
@@ -111,9 +113,12 @@ class MainPlots(QWidget):
         self.setMinimumHeight(0)
         for place, figure in enumerate(self.figures.values(), start=1):
             figure.setAttribute(Qt.WA_TransparentForMouseEvents)
+            for part in figure.findChildren(QWidget):
+                part.setFocusPolicy(Qt.NoFocus)
             self.layout().insertWidget(place, figure)
         for part in *self._parts, *self.figures.values():
             part.show()
+        self.drawn.emit()
         QApplication.sendPostedEvents(None, QEvent.LayoutRequest)
 
 

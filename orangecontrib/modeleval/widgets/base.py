@@ -23,7 +23,7 @@ from ..views.background import Reporter
 from ..views.formula_panel import FormulaPanel
 from ..views.page import Order, Page
 from .chooser import Chooser
-from .computing import ComputingWidget
+from .plotting import PlottingWidget
 from .table_wiring import TableWiring
 
 
@@ -45,7 +45,7 @@ def _is_new(evaluation: Evaluation, previous: Evaluation | None) -> bool:
     return previous is None or previous.sheet is not evaluation.sheet
 
 
-class ResultsWidget(ComputingWidget, openclass=True):  # type: ignore[call-arg]
+class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
     """Reads the results in the background, then shows and sends their scores.
 
     A widget says what it `needs`, declares `Outputs.scores`, and fills in three hooks: `evaluator`,

@@ -63,6 +63,7 @@ class OWEvaluationReport(ResultsWidget):
         self.questions.answered.connect(self._answer)
         self.findings, self.panel = FindingsView(), FormulaPanel()
         self.plots = MainPlots(self.panel)
+        self.plots.drawn.connect(self.restyle)
         self.save_button = gui.button(
             None, self, "Save as HTML…", self._ask_to_save, autoDefault=False
         )

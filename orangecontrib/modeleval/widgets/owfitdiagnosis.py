@@ -23,10 +23,10 @@ from ..views.controls import NameCombo
 from ..views.fit_plots import FittedFigure, StepFigure
 from ..views.labels import Words, stack
 from ..views.page import PlainPage
-from .computing import ComputingWidget
+from .plotting import PlottingWidget
 
 
-class OWFitDiagnosis(ComputingWidget):
+class OWFitDiagnosis(PlottingWidget):
     name = "Fit Diagnosis"
     description = "See underfitting and overfitting, the learning curve, and bias against variance."
     icon = "icons/fit-diagnosis.svg"
@@ -152,7 +152,8 @@ class OWFitDiagnosis(ComputingWidget):
         combos["score"].offer(
             [(metric.name, metric.name) for metric in metrics], found and found.curve.metric.name
         )
-        first = "All classes (averaged)" if len(classes) > 2 else "(automatic)"
+        automatic = classes[found.focus.automatic_positive] if classes else ""
+        first = "All classes (averaged)" if len(classes) > 2 else f"{automatic} (automatic)"
         combos["positive_class"].offer(
             [(first, ""), *((name, name) for name in classes)], self.positive_class
         )

@@ -19,6 +19,7 @@ _MOST_NUMBERED_CLASSES = 20
 _SHOWN = 3
 
 
+@np.errstate(all="ignore")
 def guess_layout(data: Table, choices: Choices) -> Layout:
     if not len(data) or data.domain.empty():
         raise InputError("The data is empty.")

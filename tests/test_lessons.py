@@ -1,0 +1,129 @@
+"""Each lesson is worked through, and gives what its answers say in bold, in their order."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from orangecontrib.modeleval import runner
+from orangecontrib.modeleval.core import text
+from orangecontrib.modeleval.workflows import TITANIC
+
+DOC = Path(__file__).parents[1] / "doc" / "lessons"
+
+
+class Lesson:
+    def __init__(self, scheme):
+        self.scheme, self.widgets = scheme, dict(runner.our_widgets(scheme))
+        runner.settle(scheme)
+
+    def set(self, title, setting, value):
+        self.widgets[title].change(setting, value)
+        runner.settle(self.scheme)
+
+    def found(self, title):
+        return self.widgets[title].evaluation
+
+    def read(self, title, *metrics, row=0, interval=False):
+        """As they stand in the widget's table."""
+        view = self.widgets[title].page.board.view
+        return [view.cell(view.rows[row], view.sheet.metric(name))[interval] for name in metrics]
+
+
+def lesson_1(do):
+    w = "Confusion Scores"
+    yield from do.read(w, "TP", "FN", "Accuracy") + do.read(w, "Accuracy", row=1)
+    yield from do.read(w, "Precision", "Recall")
+    do.set(w, "positive_class", "no")
+    yield from do.read(w, "Recall")
+
+
+def lesson_2(do):
+    yield from do.read("Yes or no", "Accuracy", "Precision", "Recall", "Specificity", "F1")
+    w = "Rare disease"
+    yield from do.read(w, "Recall", "Specificity", "Precision")
+    yield from do.read(w, "Accuracy", row=1) + do.read(w, "Accuracy")
+
+
+def lesson_3(do):
+    w = "House prices"
+    yield from do.read(w, "MAE") + do.read(w, "MAE", row=1) + do.read(w, "RMSE", "R2")
+    do.set(w, "leave_out", True)
+    yield from do.read(w, "RMSE", "MAE")
+    yield do.found("Umbrella sales").sheet.rows[0].estimates["MAPE"].note.split()[0]
+    yield from do.read("Umbrella sales", "WAPE")
+
+
+def lesson_4(do):
+    w, curves = "Confusion Scores", "ROC and PR Curves"
+    yield from do.read(w, "Accuracy") + do.read(w, "Accuracy", row=1) + do.read(w, "TP")
+    for metric in "ROC AUC", "Average precision":
+        yield from do.read(curves, metric) + do.read(curves, metric, row=1)
+
+
+def lesson_5(do):
+    yield from do.read("Screening", "FN", "FP")
+    do.set("Screening", "cost_fn", 5.0)
+    yield from do.read("Screening", "Threshold", "FN", "FP", "Cost")
+    yield from do.read("Screening", "Cost", row=1) + do.read("Spam filter", "FP")
+    do.set("Spam filter", "cost_fp", 10.0)
+    yield from do.read("Spam filter", "FP", "FN")
+
+
+def lesson_6(do):
+    w, curves = "Calibration Diagram", "ROC and PR Curves"
+    yield do.found(w).sheet.rows[0].texts["Verdict"]
+    yield from do.read(curves, "ROC AUC") + do.read(curves, "ROC AUC", row=1)
+    do.set(w, "recalibration", "sigmoid")
+    losses = [do.read(w, "Log loss", row=row)[0] for row in range(4)]
+    yield from (*losses[:2], do.found(w).sheet.rows[1].texts["Verdict"], *losses[2:])
+    yield from do.read(curves, "ROC AUC")
+
+
+def lesson_7(do):
+    curve = do.found("Complexity").curve
+    for step in 0, -1:
+        yield from map(text.number, (curve.training.mean[step], curve.validation.mean[step]))
+    yield from (curve.labels[curve.best], text.number(curve.validation.mean[curve.best]))
+    yield from map(text.number, do.found("Bias and variance").curve.variance.mean[[0, -1]])
+    yield text.number(do.found("Amount of data").curve.validation.mean[-1])
+
+
+def lesson_8(do):
+    w, accuracies, told_apart = "Compare on one set", [], 0
+    yield from do.read(w, "Accuracy") + do.read(w, "Accuracy", interval=True)
+    for seed in range(1, 6):
+        do.set("Split", "seed", seed)
+        accuracies += do.read(w, "Accuracy")
+        told_apart += bool(do.found(w).rivals[0].winner)
+    yield from (min(accuracies), max(accuracies), str(told_apart))
+    yield from (do.read("Compare on folds", "Accuracy", interval=i)[0] for i in (False, True))
+
+
+def lesson_9(do):
+    def warnings():
+        return [f.check.code for f in do.found("Evaluation Report").findings if f.status == "warn"]
+
+    yield from (str(part.rows) for part in do.found("Split").describe_parts())
+    yield from do.read("Threshold Tuner", "Threshold", "Recall") + warnings()
+    for link in do.scheme.links:
+        link.set_enabled(True)
+    runner.settle(do.scheme)
+    yield from (*do.read("Threshold Tuner", "Recall", "Precision", row=2), str(len(warnings())))
+    (saver,) = (do.scheme.widget_for_node(n) for n in do.scheme.nodes if n.title == "Save Model")
+    assert saver.data.threshold == do.widgets["Threshold Tuner"].threshold
+
+
+@pytest.mark.parametrize("number", range(1, 10))
+def test_the_answers_are_what_the_widgets_give(driver, number):
+    (path,) = TITANIC.parent.glob(f"lesson-{number}-*.ows")
+    answers = (DOC / "answers.md").read_text(encoding="utf-8").split("## Lesson")[number]
+    worksheet = (DOC / f"{path.stem.removeprefix('lesson-')}.md").read_text(encoding="utf-8")
+    asked, answered = (
+        re.findall(r"^\d\.", part, re.M) for part in (worksheet.split("## Questions")[1], answers)
+    )
+    assert asked == answered
+    with runner.opened(path) as scheme:
+        found = list(globals()[f"lesson_{number}"](Lesson(scheme)))
+        assert runner.problems(scheme) == []
+    assert found == re.findall(r"\*\*(.+?)\*\*", answers)

@@ -1,0 +1,55 @@
+"""Print doc/metrics.md, which is made from the metrics' definitions."""
+
+from collections.abc import Iterator
+
+from orangecontrib.modeleval.core.calibration import METRICS as PROBABILITY_METRICS
+from orangecontrib.modeleval.core.costs import Prices, many_class_costs
+from orangecontrib.modeleval.core.decisions import FLAGGED, THRESHOLD, f_beta
+from orangecontrib.modeleval.core.errors import REGRESSION_METRICS
+from orangecontrib.modeleval.core.labels import CELLS, LABEL_SCORES
+from orangecontrib.modeleval.core.metric import Metric
+from orangecontrib.modeleval.core.ranks import RANKING_METRICS
+from orangecontrib.modeleval.core.wording import Wording
+from orangecontrib.modeleval.core.working import definition, facts
+
+FAMILIES = {
+    "A number for each row": REGRESSION_METRICS,
+    "A class for each row": (*LABEL_SCORES, *CELLS),
+    "A decision with costs": (*many_class_costs(Prices({}, 2)), f_beta(2), FLAGGED, THRESHOLD),
+    "A ranking of the rows": RANKING_METRICS,
+    "Probabilities": PROBABILITY_METRICS,
+}
+WORDING = Wording("positive", "negative", "the target")
+START = """# Metrics
+
+Start from what the model must give, and take the first score whose case is yours.
+[Evaluation Report](widgets/evaluation-report.md) makes that choice for you, and
+[Methods](methods.md) has the averages and intervals. `make docs` writes this page from the
+definitions that the widgets use.
+
+## Which metric when
+"""
+
+
+def entry(metric: Metric) -> Iterator[str]:
+    yield f"\n### {metric.name}\n\n`{definition(WORDING, metric)[0]}`\n\n{metric.meaning}\n"
+    yield from (f"- *{label}:* {words}" for label, words in facts(WORDING, metric))
+    if metric.undefined != Metric.undefined:
+        yield f"- *Undefined when:* {metric.undefined.format(positive=WORDING.positive)}."
+
+
+def page() -> str:
+    lines = [START, "| The model gives | Prefer | When |", "|---|---|---|"]
+    for family, metrics in FAMILIES.items():
+        for place, metric in enumerate(
+            m for m in metrics if m.better and m.unit not in ("rows", "total cost")
+        ):
+            link = f"[{metric.name}](#{metric.name.lower().replace(' ', '-')})"
+            lines.append(f"| {family * (place == 0)} | {link} | {metric.prefer} |")
+    for family, metrics in FAMILIES.items():
+        lines += [f"\n## {family}", *(line for metric in metrics for line in entry(metric))]
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    print(page(), end="")
