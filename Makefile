@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 WORKFLOWS := orangecontrib/modeleval/workflows
 
-.PHONY: run test test-oldest lint bench screenshots docs wheel system
+.PHONY: run test test-oldest test-install lint bench screenshots docs wheel system
 
 run: $(VENV)/.installed
 	$(BIN)/python -m orangecontrib.modeleval --canvas $(WORKFLOW)
@@ -16,6 +16,9 @@ test: $(VENV)/.test
 
 test-oldest:
 	$(MAKE) test VENV=.venv-oldest QT=qt5 PIP_CONSTRAINT=$(CURDIR)/tools/oldest.txt
+
+test-install: | system
+	PYTHON=$(PYTHON) sh tools/check-install.sh
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .

@@ -12,8 +12,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from orangecontrib.modeleval.core.advice import Answers, advise
 from orangecontrib.modeleval.core.case import Case
-from orangecontrib.modeleval.core.checks import WARN, run_checks
+from orangecontrib.modeleval.core.checks import run_checks
 from orangecontrib.modeleval.core.comparison import compare
+from orangecontrib.modeleval.core.evidence import WARN
 from orangecontrib.modeleval.core.focus import Focus
 from orangecontrib.modeleval.core.overview import Overview
 from orangecontrib.modeleval.core.predictions import Model, Predictions

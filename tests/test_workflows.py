@@ -140,7 +140,8 @@ def test_with_a_display_the_command_opens_the_canvas(monkeypatch):
     assert called[0][1:] == ["-m", "Orange.canvas", "--no-welcome", str(TITANIC)]
 
 
-def test_a_table_that_another_widget_takes_is_built_off_the_gui_thread(driver, monkeypatch):
+@pytest.mark.parametrize("late", [False, True])
+def test_a_table_that_another_widget_takes_is_built_off_the_gui_thread(driver, monkeypatch, late):
     threads, build = [], Scoring.fold_sheet
 
     def watched(*arguments):
@@ -150,6 +151,10 @@ def test_a_table_that_another_widget_takes_is_built_off_the_gui_thread(driver, m
     monkeypatch.setattr(Scoring, "fold_sheet", watched)
     with runner.opened(HOUSING) as scheme:
         source = node(scheme, "Regression Metrics")
+        if late:
+            runner.settle(scheme)
+            scheme.widget_for_node(source).change("select_worst", True)
+            runner.settle(scheme)
         sink = scheme.new_node(runner.registry().widget("Orange.widgets.data.owtable.OWTable"))
         table = scheme.widget_for_node(sink)
         scheme.new_link(

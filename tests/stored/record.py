@@ -1,7 +1,8 @@
 """Stores what a release gives, for later ones to match: `python -m tests.stored.record 0.4.0`.
 
-It needs that version's workflow in this folder, with every setting changed. Run it in the environment
-of `make test-oldest`, whose pickles newer libraries can read. A released version's files must stay.
+It needs that version's workflow in this folder, with every setting changed. Run it in the
+environment of `make test-oldest`, whose pickles newer libraries can read. A released version's
+files must stay as they are.
 """
 
 import json

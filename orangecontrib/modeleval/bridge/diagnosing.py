@@ -23,7 +23,7 @@ _PAUSE = 0.3  # seconds between pictures
 
 
 @dataclass(frozen=True)
-class Question:
+class Request:
     mode: str = "complexity"
     parameter: str = ""
     score: str = ""
@@ -36,7 +36,7 @@ class Diagnosed:
     """`done` counts the fits that the curve has."""
 
     experiment: Experiment
-    asked: Question
+    asked: Request
     focus: Focus | None
     curve: FitCurve
     done: int
@@ -163,7 +163,7 @@ def diagnose(
     data: Table,
     learner: Learner,
     preprocessor: Callable[[Table], Table] | None,
-    asked: Question,
+    asked: Request,
     begun: Experiment | None,
     progress: Progress,
     share: Callable[[Diagnosed], None],

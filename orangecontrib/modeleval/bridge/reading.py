@@ -1,36 +1,28 @@
 """The one way from Orange's `Results` to the core's `Predictions`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from enum import Enum
 from functools import partial, reduce
 
 import numpy as np
 from Orange.data import TimeVariable, Variable
-from Orange.data.util import get_unique_names_duplicates
 from Orange.evaluation import Results
 
 from ..core import text
 from ..core.basics import InputError, Mask, Numbers, Progress, no_progress
 from ..core.counts import class_scales
-from ..core.predictions import BASELINE, Changes, Model, Predictions, UnusableModel, check_limits
+from ..core.predictions import Changes, Model, Predictions, UnusableModel, check_limits
 from ..core.sample import Sample
 from . import sampling
 from .columns import Column, Unusable, read_labels, read_numbers, read_probabilities
+from .shapes import Needs, are_classes, arrays_of, classes_of, model_names, target_of
+
+__all__ = ["CHANGES", "Needs", "complete_rows", "offers_weights", "read_results"]
 
 #: The attribute under which results that we send carry their `Changes`.
 CHANGES = "modeleval_changes"
 #: The usable models, the others, and the rows that each usable one lacks.
 _Read = tuple[list[Model], list[UnusableModel], list[Mask | None]]
-
-
-class Needs(Enum):
-    """What a widget evaluates, which becomes each model's `values`."""
-
-    NUMBERS = "numbers"
-    LABELS = "labels"
-    PROBABILITIES = "probabilities"
-    ANY = "any"  # numbers, or else labels with any probabilities beside them
 
 
 def read_results(
@@ -41,11 +33,11 @@ def read_results(
     A model that failed, or has nothing usable, is set aside with its reason. A row that lacks its
     actual value or any other model's prediction is left out for all, so the models stay comparable.
     """
-    target, wants_all = _target(results), needs is Needs.ANY
+    target, wants_all = target_of(results), needs is Needs.ANY
     if wants_all:
-        needs = Needs.LABELS if _are_classes(results, target) else Needs.NUMBERS
-    actual, predicted = _arrays(results, target, needs)
-    classes = () if needs is Needs.NUMBERS else _classes(results, target)
+        needs = Needs.LABELS if are_classes(results, target) else Needs.NUMBERS
+    actual, predicted = arrays_of(results, target, needs)
+    classes = () if needs is Needs.NUMBERS else classes_of(results, target)
     check_limits(len(actual), len(predicted), len(classes))
     if needs is Needs.PROBABILITIES and predicted.shape[2:] != (len(classes),):
         raise InputError("These results do not have one probability for each class.")
@@ -63,12 +55,8 @@ def read_results(
         reasons = "; ".join(dict.fromkeys(model.reason for model in unusable))
         raise InputError(f"No model can be evaluated: {reasons}.")
     chances: _Read = [], [], []
-    if (
-        wants_all
-        and len(classes) > 1
-        and np.shape(results.probabilities) == (*predicted.shape, len(classes))
-    ):
-        chances = _probabilities_of(results, unusable, progress)
+    if wants_all and len(classes) > 1:
+        chances = _probabilities_of(results, (*predicted.shape, len(classes)), unusable, progress)
 
     rows = sampling.data_rows(results)
     weights = sampling.data_weights(results, rows)
@@ -82,38 +70,22 @@ def read_results(
             "weight 0": [None if used_weights is None else used_weights == 0],
         }
     )
-    remarks += [changes.imported] * bool(changes.imported)
+    seen = changes.seen_in_training
+    if seen is None:
+        seen = sampling.tested_on_training_rows(results, len(predicted))
     if weights is not None:
         remarks.append(
             "Rows are weighted, which Test and Score ignores."
             if use_weights
             else f"The data's weights are switched off{' upstream' * changes.weights_ignored}."
         )
-    if isinstance(target, TimeVariable):
-        remarks.append(
-            "The target is a time: outputs are in seconds, percentages of the time since 1970."
-        )
-
-    if changes.recalibrations:
-        remarks.append(
-            f"Recalibrated ({', then '.join(changes.recalibrations)}), {changes.recalibrated_on}."
-        )
-
-    seen = changes.seen_in_training
-    if seen is None:
-        seen = sampling.tested_on_training_rows(results, len(predicted))
-    if seen:
-        remarks.append("A model was trained on rows that it is tested on, which flatters it.")
+    changes = replace(changes, seen_in_training=seen, weights_ignored=not use_weights)
 
     view = partial(_read_only, keep=keep)
     actual, used_weights = view(actual), view(used_weights)
     if changes.prevalence and changes.prevalence[0] in classes:
         name, share = changes.prevalence
         used_weights = _reweighted(actual == classes.index(name), used_weights, share)
-        remarks.append(
-            f"Rows are reweighted upstream, so that {text.quoted(name)} has a share of "
-            f"{text.exact(share)}."
-        )
     sample = Sample(view(rows), used_weights, view(sampling.fold_numbers(results)))
 
     def viewed(found: list[Model]) -> tuple[Model, ...]:
@@ -126,19 +98,31 @@ def read_results(
         classes=classes,
         target="" if target is None else target.name,
         unusable=tuple(unusable),
-        changes=replace(changes, seen_in_training=seen, weights_ignored=not use_weights),
+        changes=changes,
         sampling=sampling.describe_sampling(results, sample.repeats),
-        remarks=tuple(remarks),
+        remarks=(*remarks, *_remarks(target, classes, changes)),
         kept=keep,
         is_time=isinstance(target, TimeVariable),
-        data_size=sample.distinct_rows
-        if results.data is None
-        else max(len(results.data), sample.distinct_rows),
+        data_size=0 if results.data is None else len(results.data),
     )
     if not chances[0]:
         return predictions
     probable = replace(predictions, models=viewed(chances[0]), unusable=tuple(chances[1]))
     return replace(predictions, probable=probable)
+
+
+def _remarks(target: Variable | None, classes: tuple[str, ...], changes: Changes) -> Iterator[str]:
+    if changes.imported:
+        yield changes.imported
+    if isinstance(target, TimeVariable):
+        yield "The target is a time: outputs are in seconds, percentages of the time since 1970."
+    if changes.recalibrations:
+        yield f"Recalibrated ({', then '.join(changes.recalibrations)}), {changes.recalibrated_on}."
+    if changes.seen_in_training:
+        yield "A model was trained on rows that it is tested on, which flatters it."
+    if changes.prevalence and changes.prevalence[0] in classes:
+        name, share = text.quoted(changes.prevalence[0]), text.exact(changes.prevalence[1])
+        yield f"Rows are reweighted upstream, so that {name} has a share of {share}."
 
 
 def offers_weights(results: Results) -> bool:
@@ -148,79 +132,6 @@ def offers_weights(results: Results) -> bool:
 
 def _changes(results: Results) -> Changes:
     return getattr(results, CHANGES, Changes())
-
-
-def _target(results: Results) -> Variable | None:
-    domain = results.domain
-    if domain is None and results.data is not None:
-        domain = results.data.domain
-    if domain is not None and len(domain.class_vars) > 1:
-        raise InputError("These results have several targets. Keep one with Select Columns.")
-    return None if domain is None else domain.class_var
-
-
-def _arrays(
-    results: Results, target: Variable | None, needs: Needs
-) -> tuple[np.ndarray, np.ndarray]:
-    """The actual values, and the models' predictions of the kind that is needed."""
-    if results.actual is None or not len(results.actual):
-        raise InputError("These results have no rows. Check the data that was tested.")
-    check_limits(len(results.actual), 0, 0)
-    if needs is Needs.NUMBERS:
-        if _are_classes(results, target):
-            raise InputError("This is a classification. Connect it to Confusion Scores.")
-    elif not _could_be_classes(results, target):
-        raise InputError("This is a regression. Connect it to Regression Metrics.")
-
-    if needs is Needs.PROBABILITIES and results.probabilities is None:
-        raise InputError("These results have no probabilities. Connect them to Confusion Scores.")
-    predicted = results.probabilities if needs is Needs.PROBABILITIES else results.predicted
-    if predicted is None or not len(predicted):
-        raise InputError("These results have no models. Connect a learner to Test and Score.")
-    actual, predicted = np.reshape(results.actual, -1), np.asarray(predicted)
-    dimensions = 3 if needs is Needs.PROBABILITIES else 2
-    if predicted.ndim != dimensions or predicted.shape[1] != len(actual):
-        raise InputError("These results do not have one prediction for each actual value.")
-    return actual, predicted
-
-
-def _are_classes(results: Results, target: Variable | None) -> bool:
-    return results.probabilities is not None if target is None else bool(target.is_discrete)
-
-
-def _could_be_classes(results: Results, target: Variable | None) -> bool:
-    """A script may leave out the domain; then probabilities or whole numbers suggest classes."""
-    if target is not None or results.probabilities is not None:
-        return _are_classes(results, target)
-    values = _bare_values(results)
-    return bool(((values >= 0) & (values == np.floor(values))).all())
-
-
-def _bare_values(results: Results) -> np.ndarray:
-    arrays = [np.ravel(a) for a in (results.actual, results.predicted) if a is not None]
-    values = np.concatenate(arrays).astype(float)
-    return values[np.isfinite(values)]
-
-
-def _classes(results: Results, target: Variable | None) -> tuple[str, ...]:
-    if target is not None:
-        return tuple(target.values)
-    if results.probabilities is not None:
-        size = np.shape(results.probabilities)[-1]
-    else:
-        size = int(_bare_values(results).max(initial=1)) + 1
-    check_limits(0, 0, size)
-    return tuple(map(str, range(size)))
-
-
-def model_names(results: Results, size: int) -> list[str]:
-    names = getattr(results, "learner_names", None)
-    if names is None and results.learners is not None:
-        names = [getattr(learner, "name", "") for learner in results.learners]
-    if names is None or len(names) != size:
-        names = [""] * size
-    names = [str(name) or f"Model {number}" for number, name in enumerate(names, start=1)]
-    return list(get_unique_names_duplicates([*names, BASELINE])[:-1])
 
 
 def _models(
@@ -254,8 +165,12 @@ def _models(
     return models, unusable, gaps
 
 
-def _probabilities_of(results: Results, unusable: list[UnusableModel], progress: Progress) -> _Read:
+def _probabilities_of(
+    results: Results, shape: tuple[int, ...], unusable: list[UnusableModel], progress: Progress
+) -> _Read:
     """A model whose labels cannot be used stays out here too."""
+    if np.shape(results.probabilities) != shape:
+        return [], [], []
     given, reasons = np.asarray(results.probabilities), {m.name: m.reason for m in unusable}
     return _models(results, given, Needs.PROBABILITIES, read_probabilities, progress, reasons)
 

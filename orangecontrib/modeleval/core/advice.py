@@ -134,21 +134,18 @@ def _for_classes(overview: Overview, answers: Answers) -> _Choice:
             for row in overview.sheet.model_rows
         ):
             return (BRIER, LOG_LOSS, ECE, AUC), (
-                "You need probabilities. A model calls an actual class impossible, and "
-                "such rows would "
-                "decide log loss; the Brier score stays bounded."
+                "You need probabilities. A model calls an actual class impossible, and such rows "
+                "would decide log loss; the Brier score stays bounded."
             )
         return (LOG_LOSS, BRIER, ECE, AUC), (
-            "You need probabilities, and log loss is lowest for those that are both "
-            "sharp and true. "
-            "ECE tells how far they can be taken at their word."
+            "You need probabilities, and log loss is lowest for those that are both sharp and "
+            "true. ECE tells how far they can be taken at their word."
         )
     totals = overview.focus.predictions.class_totals
     if overview.positive is not None and (share := totals[overview.positive] / totals.sum()) < RARE:
         return (AVERAGE_PRECISION, AUC, BRIER), (
-            f"You need a ranking, and only {text.percent(share, 1)} of the rows are "
-            "positive. ROC AUC "
-            "can then be high while the top of the list is mostly false alarms."
+            f"You need a ranking, and only {text.percent(share, 1)} of the rows are positive. ROC "
+            "AUC can then be high while the top of the list is mostly false alarms."
         )
     return (
         AUC,
@@ -161,15 +158,13 @@ def _for_labels(overview: Overview, answers: Answers) -> _Choice:
     positive = overview.sheet.wording.positive
     if overview.positive is not None and answers.costlier == "miss":
         return (RECALL, PRECISION, SPECIFICITY, BALANCED_ACCURACY, AUC), (
-            f"A miss costs more, and recall is the share of {positive} that is found. "
-            "Flagging every "
-            "row would score 1, so read precision and specificity beside it."
+            f"A miss costs more, and recall is the share of {positive} that is found. Flagging "
+            "every row would score 1, so read precision and specificity beside it."
         )
     if overview.positive is not None and answers.costlier == "alarm":
         return (PRECISION, RECALL, SPECIFICITY, BALANCED_ACCURACY, AUC), (
-            "A false alarm costs more, and precision is how often a predicted "
-            f"{positive} is right. "
-            "Flagging only a few sure rows would score high, so read recall beside it."
+            f"A false alarm costs more, and precision is how often a predicted {positive} is "
+            "right. Flagging only a few sure rows would score high, so read recall beside it."
         )
     unused = " To weigh misses against false alarms, choose a positive class."
     unused *= answers.costlier in ("miss", "alarm")
@@ -212,9 +207,8 @@ def _for_numbers(overview: Overview, answers: Answers) -> _Choice:
     if (least := sizes.min()) < _NEAR_ZERO * sizes.mean():
         what = "near zero, which blows MAPE up" if least else "zero, which leaves MAPE undefined"
         return (WAPE, *in_units, R2, MEAN_ERROR), (
-            f"You want percent, but some actual values are {what}. WAPE takes all "
-            "errors in percent "
-            f"of all actual values.{large}"
+            f"You want percent, but some actual values are {what}. WAPE takes all errors in "
+            f"percent of all actual values.{large}"
         )
     return (
         MAPE,

@@ -9,9 +9,10 @@ import numpy as np
 from . import text
 from .basics import Progress
 from .case import Case
-from .checks import CHECKS, NOT_APPLICABLE, PASS, WARN, Check, Finding, run_checks
+from .checks import CHECKS, Check, Finding, run_checks
 from .comparison import Comparison, compare
 from .diagram import Diagram, Drawing
+from .evidence import NOT_APPLICABLE, PASS, WARN
 from .focus import Focus
 from .matrix import Matrix, confusion_matrix
 from .metric import Estimate

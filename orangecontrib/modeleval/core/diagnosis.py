@@ -157,8 +157,7 @@ class FitCurve:
             )
         return (
             f"More data is unlikely to help: {evidence}, and training is not clearly better, at "
-            f"{training}. "
-            "Try better features or a more flexible model."
+            f"{training}. Try better features or a more flexible model."
         )
 
     def columns(self) -> Columns:

@@ -93,10 +93,9 @@ class Diagram:
         )
         return (
             f"{text.shorten(layer.judged.model.name, 30)}{stage}: Of "
-            f"{text.rows(bins.count[place])} "
-            f"given about {text.percent(bins.predicted[place])}, "
-            f"{text.percent(bins.observed[place])} "
-            f"were {self.outcome} (95% interval {low} to {high})."
+            f"{text.rows(bins.count[place])} given about {text.percent(bins.predicted[place])}, "
+            f"{text.percent(bins.observed[place])} were {self.outcome} (95% interval {low} to "
+            f"{high})."
         )
 
     def selection(self) -> tuple[Focus, Floats, Ints]:

@@ -215,9 +215,8 @@ def _verdicts(sheet: ScoreSheet, prevalence: float | None) -> Iterator[Verdict]:
         yield Verdict(
             "Pooling the folds has moved AUC away from the folds' mean.",
             f"Pooling the folds has moved the AUC of {text.shorten(name)} to "
-            f"{text.number(found.value)}, "
-            f"from a fold mean of {text.number(found.fold_mean)}{others}. Each fold's model "
-            "has its own "
-            "scale of probabilities, and pooling ranks them together.",
+            f"{text.number(found.value)}, from a fold mean of "
+            f"{text.number(found.fold_mean)}{others}. Each fold's model has its own scale of "
+            "probabilities, and pooling ranks them together.",
             is_advice=True,
         )

@@ -41,7 +41,6 @@ class BenefitPlot(DragFigure):
         self._legend.show_lines(lines, ink)
         self.caption.say(
             "Net benefit is the hits per row, less the false alarms at the price that a "
-            "threshold t "
-            "implies, t / (1 − t). A model is worth using where it is above “Flag all” and "
-            "“Flag none”."
+            "threshold t implies, t / (1 − t). A model is worth using where it is above “Flag "
+            "all” and “Flag none”."
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from ..core.assessment import Group
-from ..core.checks import NOT_APPLICABLE, PASS, WARN
+from ..core.evidence import NOT_APPLICABLE, PASS, WARN
 from . import style
 
 _MOST_LINES = 6  # of evidence for one check

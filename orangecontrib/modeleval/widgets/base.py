@@ -70,6 +70,7 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
         super().__init__()
         self.results: Results | None = None
         self._predictions: Predictions | None = None
+        self._sent_tables: dict[str, Recipe] = {}
         self.chooser = Chooser(self)
         self.watch_links()
 
@@ -94,7 +95,7 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
 
     def send_tables(self) -> None:
         """These are built only for a widget that takes them."""
-        tables = self.tables()
+        self._sent_tables = tables = self.tables()
         for output in (getattr(self.Outputs, name) for name in self.table_outputs):
             output.send(lazy_table(tables[output.name]) if output.name in tables else None)
 
@@ -103,15 +104,20 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
             self.refresh()
         elif self.evaluation is not None:
             self.with_tables(
-                [r for name, r in _tables(self.evaluation).items() if name in names], lambda: None
+                [r for name, r in self._sent_tables.items() if name in names], lambda: None
             )
 
     def with_tables(self, recipes: Sequence[Recipe], then: Callable[[], object]) -> None:
         """Go on once they are built, which happens on the other thread if that is free."""
         if self.task is not None or all(recipe.is_quick for recipe in recipes):
             then()
-        else:
-            self.compute_aside(lambda: [recipe.columns for recipe in recipes], then)
+            return
+
+        def go_on() -> None:
+            self.send_independent()  # they wait while any job runs
+            then()
+
+        self.compute_aside(lambda: [recipe.columns for recipe in recipes], go_on)
 
     def send_independent(self) -> None:
         """Send the `independent_outputs`, once the results are evaluated or found wanting."""
@@ -227,6 +233,7 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
 
     def clear(self, message: str) -> None:
         super().clear(message)
+        self._sent_tables = {}
         self.table.explain()
         self.present()
 
@@ -254,3 +261,4 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
     def onDeleteWidget(self) -> None:
         super().onDeleteWidget()
         self.results = self._predictions = None
+        self._sent_tables = {}

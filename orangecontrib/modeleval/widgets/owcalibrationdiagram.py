@@ -73,10 +73,8 @@ class OWCalibrationDiagram(HandoverWidget):
             gui.vBox(self.controlArea, "Recalibration"), "recalibration", METHODS
         )
         box = gui.vBox(self.controlArea, "Diagram")
-        self.styles, self.binnings = (
-            self._combo(box, "drawn_as", STYLES),
-            self._combo(box, "binning", BINNINGS),
-        )
+        self.styles = self._combo(box, "drawn_as", STYLES)
+        self.binnings = self._combo(box, "binning", BINNINGS)
         gui.spin(box, self, "bins", 1, MOST_BINS, label="Bins", callback=self.refresh)
         gui.checkBox(box, self, "zoom", "Zoom to the probabilities", callback=self.refresh)
         self.selector = Selection(

@@ -15,6 +15,7 @@ from ..bridge.assessing import Assessed, Connected, assess_inputs
 from ..bridge.reading import Needs
 from ..core.advice import QUESTIONS, Answers
 from ..core.basics import Progress
+from ..core.evidence import WARN
 from ..core.focus import Focus
 from ..core.sheet import ScoreSheet
 from ..views.document import document_html, sections_html
@@ -125,7 +126,7 @@ class OWEvaluationReport(ResultsWidget):
         warnings = (
             f"{f.model}, {f.check.code}: {f.evidence}"
             for f in self.evaluation.findings
-            if f.status == "warn"
+            if f.status == WARN
         )
         return "\n".join((super().summary(), self.evaluation.lead, *warnings))
 

@@ -12,7 +12,7 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Output
 
-from ..bridge.diagnosing import Diagnosed, Question, diagnose, parameters_of
+from ..bridge.diagnosing import Diagnosed, Request, diagnose, parameters_of
 from ..bridge.experiment import Experiment
 from ..bridge.tables import orange_table
 from ..core.diagnosis import MODES
@@ -105,7 +105,7 @@ class OWFitDiagnosis(PlottingWidget):
             self.cancel()
             self.withdraw("Connect Data and a Learner, such as Tree or kNN.")
             return
-        asked = Question(self.mode, self.parameter, self.score, self.positive_class, self.folds)
+        asked = Request(self.mode, self.parameter, self.score, self.positive_class, self.folds)
         job = partial(diagnose, self.data, self.learner, self.preprocessor, asked, self._experiment)
         self.compute(lambda reporter: job(reporter, reporter.share))
         self._offer_choices()

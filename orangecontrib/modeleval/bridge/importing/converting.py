@@ -11,7 +11,8 @@ from ...core import text
 from ...core.basics import Floats, InputError, Ints, Progress
 from ...core.predictions import Changes, check_limits
 from ...core.roles import Layout
-from ..reading import CHANGES, Needs, complete_rows, model_names, read_results
+from ..reading import CHANGES, Needs, complete_rows, read_results
+from ..shapes import model_names
 from ..tables import with_columns
 from .column import Column, columns_of
 from .doubts import doubts, refuse_totals

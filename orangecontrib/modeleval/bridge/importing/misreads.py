@@ -41,10 +41,9 @@ def check_reading(data: Table) -> None:
     if len(filled) < 2:
         what = "only one column" if filled else "no values"
         raise InputError(
-            f"The data has {what}, but it needs the actual values and predictions. If the file has "
-            f"more, the likely cause is its separator or a title row. {OPTIONS} set the "
-            "cell delimiter, "
-            "or right-click a row to skip it."
+            f"The data has {what}, but it needs the actual values and predictions. If the file "
+            f"has more, the likely cause is its separator or a title row. {OPTIONS} set the cell "
+            "delimiter, or right-click a row to skip it."
         )
     if (row := _header_row(filled, rows)) is not None:
         names = text.listed(text.quoted(column.cell(row)) for column in filled if column.cell(row))

@@ -32,9 +32,8 @@ def read_classes(column: Column, classes: Mapping[str, str], strict: bool = True
         known = text.listed(map(text.quoted, classes.values()), 6)
         column.refuse(
             int(unknown[0]),
-            f"which is not among the actual classes, {known}. Mend it. If it is a class "
-            "that no row "
-            "actually has, tick “Allow new classes”.",
+            f"which is not among the actual classes, {known}. Mend it. If it is a class that no "
+            "row actually has, tick “Allow new classes”.",
         )
     return found
 
