@@ -2,6 +2,8 @@ import re
 
 import numpy as np
 import pytest
+from AnyQt.QtGui import QColor, QPalette
+from AnyQt.QtWidgets import QApplication
 from Orange import evaluation
 from Orange.classification import LogisticRegressionLearner, TreeLearner
 from Orange.data import Table
@@ -190,3 +192,16 @@ def test_the_saved_page_stands_alone(driver, tmp_path, name, pictures):
 
     widget.save_html(tmp_path / "absent" / "report.html")
     assert "could not be saved" in str(*widget.Error.active)
+
+
+def test_the_saved_page_is_the_same_in_a_dark_palette(driver, tmp_path):
+    def saved():
+        report(driver, classes()).save_html(tmp_path / "report.html")
+        return (tmp_path / "report.html").read_bytes()
+
+    light, usual = saved(), QApplication.palette()
+    QApplication.setPalette(QPalette(QColor("#353535"), QColor("#2b2b2b")))
+    try:
+        assert saved() == light
+    finally:
+        QApplication.setPalette(usual)

@@ -250,8 +250,12 @@ def test_visual_settings_reach_every_plot_and_are_saved(driver, kind):
     again = driver.open(kind, right_input(kind), **saved)
     again.openVisualSettingsClicked.emit()
     again.on_score_picked()
+    QTest.qWait(20)
     plots = again.findChildren(Plot)
     assert {plot.getAxis("bottom").style["tickFont"].pointSize() for plot in plots} == {15}
+    for plot in filter(Plot.isVisible, plots):
+        left = plot.getAxis("left")
+        assert not left.isVisible() or abs(left.height() - plot.getViewBox().height()) < 2
     assert {plot.thickness for plot in plots} == {3}
     assert again.page.own_title.text() == "<b>Mine"
 

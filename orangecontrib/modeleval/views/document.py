@@ -11,6 +11,7 @@ from . import report
 from .findings import findings_html
 from .interval_plot import IntervalPlot
 from .matrix import MatrixView
+from .plots import Plot
 from .report_page import main_plots
 from .score_board import TableView
 
@@ -22,6 +23,7 @@ h3 { font-size: 1.2em; margin: 1.5em 0 .4em; border-bottom: 1px solid #bbb; brea
 table { border-collapse: collapse; display: block; overflow-x: auto; }
 th, td { padding: .25em .5em; border-bottom: 1px solid #e2e2e2; }
 td { font-variant-numeric: tabular-nums; overflow-wrap: normal; }
+th:first-child { min-width: 7em; }
 th + th { overflow-wrap: normal; }
 small { color: #555; font-weight: normal; }
 td small { white-space: nowrap; }
@@ -77,7 +79,8 @@ def _plots_html(found: Assessment, view: TableView) -> str:
 
 
 def _on_paper(figure: QWidget, words: str) -> str:
-    figure.setPalette(QPalette(QColor("#efefef"), QColor("white")))
+    for part in *figure.findChildren(Plot), figure:  # a plot's axes inherit no palette
+        part.setPalette(QPalette(QColor("#efefef"), QColor("white")))
     line = figure.fontMetrics().height()
     least = figure.minimumSizeHint()
     return report.picture_html(figure, words, QSize(52 * line, least.height() + 3 * line))

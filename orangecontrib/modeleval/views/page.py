@@ -61,6 +61,9 @@ class PlainPage(QScrollArea):
         self.message.hide()
         self._shown.show()
 
+    def arrange(self) -> None:
+        """Place the parts anew, after their sizes have changed."""
+
     def minimumSizeHint(self) -> QSize:
         return QSize(420, 300)
 
@@ -95,7 +98,7 @@ class Page(PlainPage):
         self.board.set_view(view)
         self._table.setVisible(not hidden)
         self._write_notes()
-        self._arrange()
+        self.arrange()
         sheet = view.sheet
         self.show_heading(
             sheet.title, " ".join((sheet.basis, *fallbacks)), () if hidden else sheet.verdicts
@@ -111,7 +114,7 @@ class Page(PlainPage):
         lines = [*map(escape, notes), f'<span style="color: {colour}">{remarks}</span>']
         self.notes.say("<br>".join(lines))
 
-    def _arrange(self) -> None:
+    def arrange(self) -> None:
         if self.board.view is None:
             return
         room = self.width() - 2 * _MARGIN - self.verticalScrollBar().sizeHint().width()
@@ -146,7 +149,7 @@ class Page(PlainPage):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._arrange()
+        self.arrange()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -69,7 +69,7 @@ class Plot(PlotWidget):
         for side in "left", "bottom":
             self.getAxis(side).enableAutoSIPrefix(False)
             self.getAxis(side).setStyle(tickLength=4, maxTickLevel=0)
-        self.thickness = 1  # a factor on each line's width
+        self.thickness = 1.0  # a factor on each line's width
         self._legend: Legend | None = None
         self._rows: dict[str, Sequence[str]] = {}
         self.set_fonts(self.font(), self.font(), self.font())
@@ -83,7 +83,7 @@ class Plot(PlotWidget):
         for axis in map(self.getAxis, ("left", "right", "bottom")):
             axis.label.setFont(titles)
             axis.setTickFont(ticks)
-            axis.setHeight(None)
+        self.getAxis("bottom").setHeight(None)
         # One width for all, so that the plots of a figure line up.
         self.getAxis("left").setWidth(3 * self.tick_metrics.height() + self.title_height)
         for side, labels in self._rows.items():
@@ -201,7 +201,7 @@ class Figure(QWidget):
 
     def __init__(self, *plots: tuple[Plot, int], least: QSize, beside: bool = False) -> None:
         super().__init__()
-        self.least = least
+        self.least, self._plots = least, [plot for plot, _ in plots]
         layout = QBoxLayout(QBoxLayout.LeftToRight if beside else QBoxLayout.TopToBottom, self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -209,6 +209,16 @@ class Figure(QWidget):
             plot.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Ignored)
             layout.addWidget(plot, stretch)
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
+
+    @property
+    def _line(self) -> int:
+        """Larger text needs a larger figure."""
+        return max(self._plots[0].tick_metrics.height(), self._plots[0].title_height)
+
+    def thicken(self, factor: float) -> None:
+        for plot in self._plots:
+            plot.thickness *= factor
+        self.redraw.emit()
 
     def take_keys(self, owner: QWidget | None = None) -> None:
         """Let it have the keyboard, and show when it does. Keys go on to `owner`, its parent."""
@@ -226,7 +236,7 @@ class Figure(QWidget):
     def fit_rows(self, least: int, most: int) -> None:
         """Keep its height between these, in lines of text."""
         self.least.setHeight(least)
-        self.setMaximumHeight(most * self.fontMetrics().height())
+        self.setMaximumHeight(most * self._line)
         self.updateGeometry()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -235,7 +245,7 @@ class Figure(QWidget):
             self.redraw.emit()
 
     def sizeHint(self) -> QSize:
-        return self.least * self.fontMetrics().height()
+        return self.least * self._line
 
     minimumSizeHint = sizeHint
 

@@ -19,6 +19,7 @@ from . import pair_table, style
 from .class_table import ClassModel
 from .difference_plot import read_difference
 from .matrix_cells import CELL_WORDS, WHOLE_MATRIX, MatrixModel
+from .plots import Figure
 from .score_board import TableView
 
 _SHARPNESS = 2  # a picture's pixels to the screen's, so that it prints well
@@ -62,6 +63,9 @@ def picture_html(figure: QWidget, words: str = "", size: QSize | None = None) ->
             stack.enter_context(
                 _laid_out(figure, size or QSize(40, 24) * figure.fontMetrics().height())
             )
+        for part in [figure] * isinstance(figure, Figure) + figure.findChildren(Figure):
+            part.thicken(_SHARPNESS)  # the width of a plot's lines is in the picture's pixels
+            stack.callback(part.thicken, 1 / _SHARPNESS)
         picture = QPixmap(figure.size() * _SHARPNESS)
         picture.setDevicePixelRatio(_SHARPNESS)
         figure.render(picture)

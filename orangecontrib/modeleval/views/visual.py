@@ -54,3 +54,5 @@ def restyle(page: PlainPage, chosen: Visual) -> None:
         plot.thickness = chosen.get(_WIDTH, 1)
     for figure in page.findChildren(Figure):
         figure.redraw.emit()
+        figure.updateGeometry()
+    page.arrange()
