@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from orangecontrib.modeleval import runner
-from orangecontrib.modeleval.core import text
 from orangecontrib.modeleval.workflows import TITANIC
 
 DOC = Path(__file__).parents[1] / "doc" / "lessons"
@@ -81,12 +80,16 @@ def lesson_6(do):
 
 
 def lesson_7(do):
+    def click(title, step):
+        widget = do.widgets[title]
+        widget.steps.stepped.emit(step % len(widget.evaluation.curve.labels))
+        return re.findall(r"\d\.\d{3}", widget.notes.text().splitlines()[0])
+
     curve = do.found("Complexity").curve
-    for step in 0, -1:
-        yield from map(text.number, (curve.training.mean[step], curve.validation.mean[step]))
-    yield from (curve.labels[curve.best], text.number(curve.validation.mean[curve.best]))
-    yield from map(text.number, do.found("Bias and variance").curve.variance.mean[[0, -1]])
-    yield text.number(do.found("Amount of data").curve.validation.mean[-1])
+    yield from (*click("Complexity", 0), *click("Complexity", -1), curve.labels[curve.best])
+    yield click("Complexity", curve.best)[1]
+    yield from (click("Bias and variance", step)[2] for step in (0, -1))
+    yield click("Amount of data", -1)[1]
 
 
 def lesson_8(do):

@@ -84,6 +84,8 @@ def test_a_tuned_threshold_flows_downstream_and_is_saved_as_literals(driver):
 @pytest.mark.parametrize("path", sorted(TITANIC.parent.glob("*.ows")), ids=lambda path: path.stem)
 def test_it_is_an_example_that_opens_without_a_security_warning(driver, path):
     assert str(path) in {example.abspath() for example in examples.workflows(Config())}
+    projects = {node.get("project_name") for node in ElementTree.parse(path).iter("node")}
+    assert projects <= {"Orange3", "Orange3-ModelEval"}  # or the canvas offers to install some
     heard = []
     with path.open("rb") as file:  # as the canvas first tries to
         Config.workflow_constructor().load_from(

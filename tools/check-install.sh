@@ -16,7 +16,8 @@ for beside in "" Orange3-Educational; do
     [ -z "$beside" ] || $pip install "$beside"
     for source in dist/*.whl dist/*.tar.gz "git+file://$root"; do
         $pip install --no-cache-dir "$source"
-        env/bin/python -m orangecontrib.modeleval | grep -q "^Logistic Regression  *349"
+        env/bin/python -m orangecontrib.modeleval >scores.txt
+        grep -q "^Logistic Regression  *349" scores.txt
         QT_QPA_PLATFORM=offscreen QTWEBENGINE_DISABLE_SANDBOX=1 env/bin/python -W ignore - $beside <<'PYTHON'
 import sys
 from pathlib import Path

@@ -167,7 +167,7 @@ def test_the_numbers_in_a_formula_work_out_to_its_value(evaluate, seed, size):
     for row in (row for row in sheet.rows if not row.class_label):
         for metric in sheet.metrics:
             estimate, working = row.estimates[metric.name], Working.of(sheet, row, metric)
-            assert not {"{", "}"} & set(str(working) + "".join(definition(sheet, metric)))
+            assert not {"{", "}"} & set(str(working) + "".join(definition(sheet.wording, metric)))
             assert working.reading.endswith(".")
             if estimate.defined:
                 filled = plain(metric.formula.written(estimate.sums)).translate(as_python)

@@ -114,10 +114,12 @@ class Diagnosed:
 
     def notes(self, step: int | None) -> str:
         curve = self.curve
-        notes = ["Bands are one SD of the folds, and ± is the standard error of their mean."]
+        notes = [] if step is None else [self._read(step)]
+        notes += ["Bands are one SD of the folds, and ± is the standard error of their mean."]
         if curve.variance:
             notes.append(
-                "Variance is how much models that learn from separate halves of the training rows "
+                "Each model here learns from half of the training rows, so errors are larger and "
+                "simpler models win. Variance is how much those of separate halves "
                 "disagree. The rest is bias plus noise: real data cannot separate those two."
             )
         if step is not None and curve.mode != "learning":
@@ -130,7 +132,22 @@ class Diagnosed:
                 f"The Learner output has {curve.parameter} = {curve.labels[step]}, {why}. "
                 "A value that is chosen by these scores must be judged on other rows."
             )
-        return " ".join(notes)
+        return " ".join(notes).replace("\n ", "\n")
+
+    def _read(self, step: int) -> str:
+        curve = self.curve
+        parts = {
+            "training": curve.training,
+            "validation": curve.validation,
+            "variance": curve.variance,
+        }
+        figures = ", ".join(
+            f"{name} {text.number(series.mean[step])}" for name, series in parts.items() if series
+        )
+        lines = " On the right, each line is one such model." * (
+            self.experiment.tasks[0].line is not None
+        )
+        return f"At {curve.parameter} = {curve.labels[step]}: {figures}.{lines}\n"
 
     def fitted(
         self, step: int | None

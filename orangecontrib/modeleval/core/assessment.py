@@ -162,6 +162,8 @@ def assess(case: Case, verdicts: Sequence[Verdict], progress: Progress) -> Asses
         else shown.basis,
         verdicts=(*verdicts, *_warnings(findings)),
     )
+    if case.test:
+        shown = replace(shown, basis=f"Evaluation: {shown.basis} The test rows stand apart, below.")
     rows = [replace(row, subset=EVALUATION) for row in shown.rows]
     if case.test:
         tested = replace(

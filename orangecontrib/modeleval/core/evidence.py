@@ -221,7 +221,9 @@ def suspiciously_perfect(case: Case, model: str) -> Outcome:
         return NOT_APPLICABLE, "There are too few rows, or too few different ones, to tell."
     if case.predictions.classes and np.count_nonzero(case.predictions.class_totals) < 2:
         return NOT_APPLICABLE, "All rows are of one class."
-    figures = " and ".join(f"{sheet.heading(metric)} is {value:.4f}" for metric, value, _ in scored)
+    figures = " and ".join(
+        f"{sheet.heading(metric)} is {value:.{3 + (value > 0.99)}f}" for metric, value, _ in scored
+    )
     return _verdict(any(value >= bar for _, value, bar in scored), f"{figures}.")
 
 

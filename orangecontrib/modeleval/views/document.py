@@ -52,7 +52,8 @@ def sections_html(found: Assessment, view: TableView, test: TableView | None) ->
     sections = {
         "Scores": report.scores_html(view),
         "Chosen upstream": report.paragraphs_html(found.choices()),
-        "Test rows": test and report.paragraphs_html([test.sheet.basis]) + report.scores_html(test),
+        "Test rows: the scores to quote": test
+        and report.paragraphs_html([test.sheet.basis]) + report.scores_html(test),
         "Checks": findings_html(found.groups),
         "Plots": _plots_html(found, view),
         "Definitions": report.definitions_html(view, view.metrics)

@@ -64,7 +64,7 @@ class StepFigure(Figure):
         if curve.variance is None:
             lines = {
                 "Training": self._series(curve.training, style.RIGHT, "o", "●"),
-                "Validation": self._series(curve.validation, style.WRONG, "s", "■"),
+                "Validation": self._series(curve.validation, style.VALIDATION, "s", "■"),
             }
             drawn = [
                 s.mean + side * np.nan_to_num(s.sd)
@@ -74,8 +74,8 @@ class StepFigure(Figure):
         else:
             rest = Series(curve.validation.by_fold - curve.variance.by_fold)
             lines = {
-                "Validation error": self._series(curve.validation, style.WRONG, "s", "■"),
-                "Bias plus noise": self._series(rest, QColor("#2fa37c"), "d", "◆"),
+                "Validation error": self._series(curve.validation, style.VALIDATION, "s", "■"),
+                "Bias plus noise": self._series(rest, style.WRONG, "d", "◆"),
                 "Variance": self._series(curve.variance, _PURPLE, "t1", "▲"),
             }
             drawn = [np.zeros(size), total + np.nan_to_num(curve.validation.sd)]

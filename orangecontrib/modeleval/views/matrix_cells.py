@@ -65,7 +65,7 @@ class MatrixModel(QAbstractTableModel):
     def key(self) -> tuple[str, str]:
         """What the two kinds of mark mean."""
         if self.lit is None:
-            return "right", "wrong"
+            return "correct", "misclassified"
         averaged = self.matrix.positive is None and self._lit_class is None
         if averaged and self.lit.name in _BY_CLASS:
             return "a class's numerator", "its denominator"

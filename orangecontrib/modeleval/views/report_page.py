@@ -39,7 +39,11 @@ class FindingsView(QWidget):
         super().__init__()
         self.choices, self.test_basis, self.test_notes = Words(), Words(), Words()
         self.board, self.findings = ScoreBoard(), _LongText(html=True)
-        self._headings = _heading("Chosen upstream"), _heading("Test rows"), _heading("Checks")
+        self._headings = (
+            _heading("Chosen upstream"),
+            _heading("Test rows: the scores to quote"),
+            _heading("Checks"),
+        )
         chosen, test, checks = self._headings
         stack(
             self,

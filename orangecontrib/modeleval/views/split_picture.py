@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from AnyQt.QtCore import QRectF, QSize, Qt
-from AnyQt.QtGui import QColor, QPainter, QPaintEvent, QPen
+from AnyQt.QtGui import QPainter, QPaintEvent, QPen
 from AnyQt.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from ..core import text
@@ -16,7 +16,7 @@ from .labels import Words, stack
 _MOST_MARKS = 900
 
 #: Training, the held-out fold, validation and test, each with a shape as well as a colour.
-_MARKS = ("●", style.RIGHT), ("○", style.RIGHT), ("■", QColor("#2fa37c")), ("▲", style.WRONG)
+_MARKS = ("●", style.RIGHT), ("○", style.RIGHT), ("■", style.VALIDATION), ("▲", style.WRONG)
 
 
 class _RowGrid(QWidget):

@@ -11,6 +11,8 @@ from ..core.sheet import ScoreSheet
 
 RIGHT, WRONG, NEUTRAL = QColor("#3d8fd6"), QColor("#e8833a"), QColor("#8c8c8c")
 
+VALIDATION = QColor("#2fa37c")
+
 #: Each marker as pyqtgraph names it, and as a character.
 _MARKERS = (("o", "●"), ("s", "■"), ("t1", "▲"), ("d", "◆"), ("t", "▼"), ("star", "★"), ("+", "✚"))
 

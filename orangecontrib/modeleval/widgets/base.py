@@ -124,7 +124,7 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
 
     def invitation(self) -> str:
         """What the page says while there is nothing to evaluate."""
-        return "Connect Evaluation Results from Test and Score or Predictions."
+        return "Connect Evaluation Results from Test and Score or Predictions, and let it finish."
 
     def on_explained(self, row: ScoreRow) -> None:
         """The row whose working the formula panel shows."""

@@ -141,6 +141,7 @@ class OWEvaluationReport(ResultsWidget):
             self.error(f"The report could not be saved: {error.strerror}. Choose another folder.")
         else:
             self.error()
+            self.information("The report is saved.")
             self._folder = path.parent
 
     def _ask_to_save(self) -> None:
