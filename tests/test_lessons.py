@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from pytest import approx
 
 from orangecontrib.modeleval import runner
 from orangecontrib.modeleval.workflows import TITANIC
@@ -117,6 +118,11 @@ def lesson_9(do):
     assert saver.data.threshold == do.widgets["Threshold Tuner"].threshold
 
 
+def parts(answers):
+    words = (word for answer in answers for word in answer.split("–"))
+    return [float(word) if word[0].isdigit() else word for word in words]
+
+
 @pytest.mark.parametrize("number", range(1, 10))
 def test_the_answers_are_what_the_widgets_give(driver, number):
     (path,) = TITANIC.parent.glob(f"lesson-{number}-*.ows")
@@ -129,4 +135,5 @@ def test_the_answers_are_what_the_widgets_give(driver, number):
     with runner.opened(path) as scheme:
         found = list(globals()[f"lesson_{number}"](Lesson(scheme)))
         assert runner.problems(scheme) == []
-    assert found == re.findall(r"\*\*(.+?)\*\*", answers)
+    # Versions of scikit-learn stop fitting at slightly different coefficients.
+    assert parts(found) == approx(parts(re.findall(r"\*\*(.+?)\*\*", answers)), abs=0.004)

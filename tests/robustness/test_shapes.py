@@ -123,7 +123,7 @@ def expected(shape, results, kind):
             ),
             "ROC and PR Curves": lambda: (
                 "ROC AUC",
-                sk.roc_auc_score(actual, p, sample_weight=weights),
+                sk.roc_auc_score(actual, p, sample_weight=weights) if len(p) > 1 else np.nan,
             ),
         }[kind.name]()
     return actual, said, weights

@@ -100,7 +100,7 @@ class CurvePlots(QWidget):
         self._found: Curves | None = None
         self._kinds: tuple[Kind, ...] = ()
         self._curves: list[Curve] = []
-        figure = Figure(*((plot, 1) for plot in self.plots), least=QSize(26, 21), beside=True)
+        figure = Figure(*((plot, 1) for plot in self.plots), least=QSize(26, 19), beside=True)
         stack(self, (figure, 1), self.readout, spacing=2)
         self.readout.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # so nothing jumps
         self._pointed = -1, -1
