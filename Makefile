@@ -12,7 +12,7 @@ run: $(VENV)/.installed
 	$(BIN)/python -m orangecontrib.modeleval --canvas $(WORKFLOW)
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 test-oldest:
 	$(MAKE) test VENV=.venv-oldest QT=qt5 PIP_CONSTRAINT=$(CURDIR)/tools/oldest.txt

@@ -10,7 +10,7 @@ from Orange.data import ContinuousVariable, Domain, Table
 from Orange.evaluation import CrossValidation
 
 from orangecontrib.modeleval.bridge import workers
-from orangecontrib.modeleval.bridge.diagnosing import Question, diagnose
+from orangecontrib.modeleval.bridge.diagnosing import Request, diagnose
 from orangecontrib.modeleval.bridge.experiment import plan
 
 from .timing import heading, multiple, row, seconds
@@ -23,7 +23,7 @@ def simulated(rows: int, seed: int) -> Table:
 
 
 def ours(data: Table, learner: Learner) -> None:
-    diagnose(data, learner, None, Question(), None, lambda _: None, lambda _: None)
+    diagnose(data, learner, None, Request(), None, lambda _: None, lambda _: None)
 
 
 def loop(data: Table, learner: Learner) -> None:

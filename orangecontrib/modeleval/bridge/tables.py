@@ -27,6 +27,11 @@ from ..core.sheet import ScoreSheet
 from ..core.tabulate import Columns, Recipe, score_columns
 
 
+def is_small(data: Table | None) -> bool:
+    """Whether a table that is made from it takes no time worth another thread."""
+    return data is None or len(data) * (len(data.domain.attributes) + 10) < 500_000
+
+
 def orange_table(columns: Columns) -> Table:
     """Numbers are features, with a missing value where undefined, and texts are metas."""
     table = Table.from_numpy(

@@ -142,7 +142,9 @@ class Assessment:
         }
         return {
             "Findings": Recipe(
-                lambda: Columns("Findings", texts, [], np.zeros((len(found), 0))), len(found)
+                lambda: Columns("Findings", texts, [], np.zeros((len(found), 0))),
+                len(found),
+                is_quick=True,
             )
         }
 

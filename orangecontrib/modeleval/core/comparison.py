@@ -133,7 +133,7 @@ class Comparison:
 
     @cached_property
     def tables(self) -> dict[str, Recipe]:
-        return {"Differences": Recipe(self._columns, len(self.differences))}
+        return {"Differences": Recipe(self._columns, len(self.differences), is_quick=True)}
 
     def _columns(self) -> Columns:
         pairs, sheet = self.differences, self.sheet

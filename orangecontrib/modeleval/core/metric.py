@@ -72,7 +72,7 @@ class _NoSpread:
 OWN_INTERVALS: Spread = _NoSpread()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Metric:
     """The one definition of a score; tables, the formula panel, reports and tests all read it.
 

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Callable
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass
 from typing import Any
 
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
-from orangecanvas.scheme import SchemeLink
+from orangewidget.utils.signals import Output
 from orangewidget.workflow.widgetsscheme import WidgetsSignalManager
 
 from ..core.basics import InputError
@@ -48,6 +48,13 @@ class BackgroundMixin(ConcurrentWidgetMixin):
     it needs from the widget beforehand.
     """
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._unbuilt: dict[str, Any] = {}  # lazy values, by their outputs
+        self._finishing = False
+        if isinstance(self.signalManager, WidgetsSignalManager):
+            self.signalManager.scheme().link_added.connect(self._build_linked)
+
     def compute(self, job: Callable[[Reporter], Any]) -> None:
         self.start(lambda state: job(Reporter(state)))
         # As the widget's child, each task would keep its result for as long as the widget lives.
@@ -67,24 +74,36 @@ class BackgroundMixin(ConcurrentWidgetMixin):
         """Show what the job gave, and send the outputs."""
         raise NotImplementedError
 
-    def watch_links(self) -> None:
-        if isinstance(self.signalManager, WidgetsSignalManager):
-            self.signalManager.scheme().link_added.connect(self._on_link_added)
+    def send_lazily(self, output: Output, value: Any, is_quick: bool) -> None:
+        """Orange would build it on the window's thread, so a slow one is built aside if linked."""
+        output.send(value)
+        self._unbuilt.pop(output.name, None)
+        if value is not None and not is_quick:
+            self._unbuilt[output.name] = value
+            self._build_linked()
 
-    def _on_link_added(self, link: SchemeLink) -> None:
-        if link.source_node is self.signalManager.scheme().node_for_widget(self):
-            self.prepare_outputs({link.source_channel.name})
+    def build_outputs(self, names: set[str]) -> None:
+        """While a job runs this waits, since the end of each job comes back here."""
+        wanted = [v for name, v in self._unbuilt.items() if name in names and not v.is_cached]
+        if wanted and self.task is None and not self._finishing:
+            self.compute_aside(lambda: [value.get_value() for value in wanted], lambda: None)
 
-    def prepare_outputs(self, names: set[str]) -> None:
-        """These are about to be taken. A widget whose outputs are slow builds them aside."""
+    def _build_linked(self, _link: object = None) -> None:
+        if self._unbuilt and isinstance(self.signalManager, WidgetsSignalManager):
+            scheme = self.signalManager.scheme()
+            links = scheme.find_links(source_node=scheme.node_for_widget(self))
+            self.build_outputs({link.source_channel.name for link in links})
 
-    def linked_outputs(self) -> set[str]:
-        """The names of the outputs that lead somewhere on the canvas."""
-        if not isinstance(self.signalManager, WidgetsSignalManager):
-            return set()
-        scheme = self.signalManager.scheme()
-        node = scheme.node_for_widget(self)
-        return {link.source_channel.name for link in scheme.links if link.source_node is node}
+    def _on_task_done(self, future: Future[Any]) -> None:
+        self._finishing = True  # Orange forbids a new job until the last one is dealt with
+        try:
+            super()._on_task_done(future)
+        finally:
+            self._finishing = False
+        self._build_linked()
+
+    def drop_unbuilt(self) -> None:
+        self._unbuilt.clear()
 
     def hold_outputs(self) -> None:
         """Drop the running job, and keep the outputs invalid until the next one is done."""

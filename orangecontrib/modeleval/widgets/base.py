@@ -70,9 +70,7 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
         super().__init__()
         self.results: Results | None = None
         self._predictions: Predictions | None = None
-        self._sent_tables: dict[str, Recipe] = {}
         self.chooser = Chooser(self)
-        self.watch_links()
 
     def evaluator(self) -> Callable[[Focus, Progress], Evaluation]:
         """The work for the other thread, with the current settings bound to it."""
@@ -95,29 +93,12 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
 
     def send_tables(self) -> None:
         """These are built only for a widget that takes them."""
-        self._sent_tables = tables = self.tables()
+        tables = self.tables()
         for output in (getattr(self.Outputs, name) for name in self.table_outputs):
-            output.send(lazy_table(tables[output.name]) if output.name in tables else None)
-
-    def prepare_outputs(self, names: set[str]) -> None:
-        if self.task is not None:
-            self.refresh()
-        elif self.evaluation is not None:
-            self.with_tables(
-                [r for name, r in self._sent_tables.items() if name in names], lambda: None
+            recipe = tables.get(output.name)
+            self.send_lazily(
+                output, lazy_table(recipe) if recipe else None, not recipe or recipe.is_quick
             )
-
-    def with_tables(self, recipes: Sequence[Recipe], then: Callable[[], object]) -> None:
-        """Go on once they are built, which happens on the other thread if that is free."""
-        if self.task is not None or all(recipe.is_quick for recipe in recipes):
-            then()
-            return
-
-        def go_on() -> None:
-            self.send_independent()  # they wait while any job runs
-            then()
-
-        self.compute_aside(lambda: [recipe.columns for recipe in recipes], go_on)
 
     def send_independent(self) -> None:
         """Send the `independent_outputs`, once the results are evaluated or found wanting."""
@@ -174,23 +155,22 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
             self.cancel()
             self.withdraw(self.invitation())
             return
-        evaluate, linked, previous = self.evaluator(), self.linked_outputs(), self.evaluation
+        evaluate = self.evaluator()
 
         def job(reporter: Reporter) -> Evaluation:
             focus = read(reporter)
             reporter.share(focus)  # the controls fill even if this choice cannot be evaluated
-            evaluation = evaluate(focus, reporter)
-            for name, recipe in _tables(evaluation).items():
-                if name in linked and _is_new(evaluation, previous):
-                    reporter(1)
-                    _ = recipe.columns  # here, so that the window does not freeze over it
-            return evaluation
+            return evaluate(focus, reporter)
 
         self.compute(job)
 
     def on_partial_result(self, result: Focus) -> None:
         self._predictions = result.predictions
         self.chooser.offer(result)
+
+    def on_done(self, result: Any) -> None:
+        super().on_done(result)
+        self.send_independent()
 
     def on_computed(self, result: Evaluation) -> None:
         previous, self.evaluation = self.evaluation, result
@@ -201,7 +181,6 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
             self.Outputs.scores.send(scores_table(result.sheet))
         if self.tables_differ(previous):
             self.send_tables()
-        self.send_independent()
 
     def tables_differ(self, previous: Evaluation | None) -> bool:
         return _is_new(self.evaluation, previous)
@@ -233,7 +212,6 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
 
     def clear(self, message: str) -> None:
         super().clear(message)
-        self._sent_tables = {}
         self.table.explain()
         self.present()
 
@@ -261,4 +239,3 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
     def onDeleteWidget(self) -> None:
         super().onDeleteWidget()
         self.results = self._predictions = None
-        self._sent_tables = {}

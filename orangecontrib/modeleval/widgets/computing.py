@@ -89,6 +89,7 @@ class ComputingWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignor
 
     def clear(self, message: str) -> None:
         self.evaluation = None
+        self.drop_unbuilt()
         self.clear_messages()
         self.page.show_message(message)
 
@@ -118,5 +119,6 @@ class ComputingWidget(OWWidget, BackgroundMixin, openclass=True):  # type: ignor
 
     def onDeleteWidget(self) -> None:
         self.shutdown()
+        self.drop_unbuilt()
         self.evaluation = None
         super().onDeleteWidget()

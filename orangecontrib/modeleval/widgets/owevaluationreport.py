@@ -118,9 +118,9 @@ class OWEvaluationReport(ResultsWidget):
         return self.evaluation.shown
 
     def show_scores(self) -> None:
-        super().show_scores()
-        if self.evaluation is not None:
+        if self.evaluation is not None:  # first, so that the page is laid out only once
             self.findings.set_assessment(self.evaluation, self._test_view())
+        super().show_scores()
 
     def summary(self) -> str:
         warnings = (

@@ -10,6 +10,7 @@ from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
 from Orange.widgets.widget import Input, Output
 
 from ..bridge.splitting import Plan, annotated_table, columns_of, part_table, split_table
+from ..bridge.tables import is_small
 from ..core import text
 from ..core.parts import Split
 from ..views import report
@@ -127,8 +128,10 @@ class OWThreeWaySplit(ComputingWidget):
         for part, output in enumerate(
             (self.Outputs.training, self.Outputs.validation, self.Outputs.test)
         ):
-            output.send(part_table(self.data, result, part))
-        self.Outputs.annotated_data.send(annotated_table(self.data, result))
+            self.send_lazily(output, part_table(self.data, result, part), is_small(self.data))
+        self.send_lazily(
+            self.Outputs.annotated_data, annotated_table(self.data, result), is_small(self.data)
+        )
 
     def summary(self) -> str:
         parts = self.evaluation.describe_parts()

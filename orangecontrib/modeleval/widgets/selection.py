@@ -7,7 +7,7 @@ from Orange.widgets import gui
 from Orange.widgets.widget import OWWidget
 
 from ..bridge.sampling import linked_data
-from ..bridge.tables import selection_tables
+from ..bridge.tables import is_small, selection_tables
 from ..core import text
 from ..core.basics import Floats, Ints
 from ..core.focus import Focus
@@ -53,5 +53,5 @@ class Selection:
             self.label.setText(sent if marked else self._hint)
         self.box.setEnabled(True)
         self.clear_button.setEnabled(marked)
-        widget.Outputs.selected_data.send(selected)
-        widget.Outputs.annotated_data.send(annotated)
+        widget.send_lazily(widget.Outputs.selected_data, selected, is_small(data))
+        widget.send_lazily(widget.Outputs.annotated_data, annotated, is_small(data))

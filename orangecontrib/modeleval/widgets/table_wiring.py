@@ -71,7 +71,10 @@ class TableWiring:
 
     def copy(self, name: str = "Scores") -> None:
         recipe = self._widget.tables()[name]
-        self._widget.with_tables([recipe], partial(self._copy, name, recipe))
+        if recipe.is_quick or self._widget.task is not None:
+            self._copy(name, recipe)
+        else:
+            self._widget.compute_aside(lambda: recipe.columns, partial(self._copy, name, recipe))
 
     def _copy(self, name: str, recipe: Recipe) -> None:
         """With the decimal mark that the user's spreadsheet expects."""
