@@ -92,3 +92,5 @@ class Bench:
         self.widget.onDeleteWidget()
         self.widget.close()
         self.widget.deleteLater()
+        self.sent.clear()
+        gc.collect()

@@ -55,9 +55,22 @@ def data(rows: int, seed: int, **shape: object) -> Table:
 
 
 def predictions_table(rows: int, seed: int, **shape: object) -> Table:
-    """As Test and Score's own Predictions output."""
+    """As File reads a CSV: the features, three models' probabilities and labels, and the fold."""
     results = classification(rows, seed, **shape)
-    return results.get_augmented_data(results.learner_names)
+    data, target = results.data, results.domain.class_var
+    columns = {target: results.actual, ContinuousVariable("fold"): np.arange(rows) % 10}
+    for model, labels, p in zip("abc", results.predicted, results.probabilities, strict=True):
+        columns |= {
+            target.renamed(f"{model}_pred"): labels,
+            ContinuousVariable(f"{model}_prob"): p[:, 1],
+        }
+    stack = sparse.hstack if data.is_sparse() else np.hstack
+    domain = Domain([*data.domain.attributes, *columns])
+    return Table.from_numpy(
+        domain,
+        stack((data.X, np.column_stack(list(columns.values())))),
+        W=data.W if data.has_weights() else None,
+    )
 
 
 def _results(

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from ..core.basics import SEED, Floats
+from ..core.sample import BLOCK
 
 _CROWD = 10  # identical rows, from which their mean probability says nothing of any one's class
 
@@ -17,10 +18,15 @@ def fingerprints(*blocks: Any) -> np.ndarray:
     for block in blocks:
         if issparse(block):
             block = block @ rng.random(block.shape[1])
-        for column in np.reshape(block, (size, -1)).T if block.size else ():
-            bits = np.where(np.isnan(column), np.nan, column + 0.0).astype(float).view(np.uint64)
-            total = (total ^ bits ^ (bits >> 32)) * np.uint64(0x9E3779B97F4A7C15)
-            total ^= total >> 29
+        for start in range(0, size if block.size else 0, BLOCK):
+            some = total[start : start + BLOCK]
+            for column in np.reshape(block[start : start + BLOCK], (len(some), -1)).T:
+                bits = (
+                    np.where(np.isnan(column), np.nan, column + 0.0).astype(float).view(np.uint64)
+                )
+                some ^= bits ^ (bits >> 32)
+                some *= np.uint64(0x9E3779B97F4A7C15)
+                some ^= some >> 29
     return total
 
 

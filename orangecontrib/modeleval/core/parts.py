@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,12 +44,20 @@ class Split:
     folds_wanted: int
     order: Ints | None = None  # of the rows in time, if they are split so
 
-    @property
+    @cached_property
     def fold_count(self) -> int:
         return int(self.folds.max()) + 1
 
+    @cached_property
+    def summary(self) -> tuple[list[Part], list[Verdict]]:
+        """The three parts, and the warnings. Each takes passes over all rows."""
+        return self._parts(0), list(self._verdicts())
+
     def describe_parts(self, fold: int = 0) -> list[Part]:
         """With a `fold`, counted from 1, the training part is shown as that turn divides it."""
+        return self._parts(fold) if fold else self.summary[0]
+
+    def _parts(self, fold: int) -> list[Part]:
         rows = [(name, self.parts == n, PURPOSES[n]) for n, name in enumerate(PARTS)]
         if fold:
             held = self.folds == fold - 1
@@ -77,7 +86,7 @@ class Split:
             summary = f"mean {text.number(known.mean())}, SD {text.number(known.std())}"
         return Part(name, int(np.count_nonzero(rows)), purpose, shares, summary)
 
-    def verdicts(self) -> Iterator[Verdict]:
+    def _verdicts(self) -> Iterator[Verdict]:
         if self.classes and self.target is not None:
             known = np.isfinite(self.target)
             cells = self.target[known].astype(int) * len(PARTS) + self.parts[known]

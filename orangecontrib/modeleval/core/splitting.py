@@ -45,19 +45,22 @@ class Rows:
             np.maximum.at(keys, units, self.times)
             order = np.argsort(keys, kind="stable")
         else:
-            strata = np.zeros(len(sizes), dtype=np.intp)
+            # Small types keep the shuffled look-ups in the processor's cache.
+            kind = np.min_scalar_type(0 if self.strata is None else self.strata.max())
+            strata = np.zeros(len(sizes), dtype=kind)
             if self.strata is not None:
                 # A group goes by its rarest class, which is the one that could end up in one part.
                 rarity = np.argsort(np.argsort(-np.bincount(self.strata), kind="stable"))
-                np.maximum.at(strata, units, rarity[self.strata])
+                np.maximum.at(strata, units, rarity.astype(kind)[self.strata])
             order = rng.permutation(len(sizes))
             order = order[np.argsort(strata[order], kind="stable")]
             totals, own = np.bincount(strata, sizes), strata[order]
-            within = np.cumsum(sizes[order]) - sizes[order] / 2 - (np.cumsum(totals) - totals)[own]
+            sizes = sizes if together is None else sizes[order]
+            within = np.cumsum(sizes) - sizes / 2 - (np.cumsum(totals) - totals)[own]
             order = order[np.argsort(within / totals[own] + 1e-9 * rng.random(len(order)))]
-        places = np.empty(len(order), dtype=np.intp)
+        places = np.empty(len(order), dtype=np.int32)
         places[order] = np.arange(len(order))
-        return places[units]
+        return places if together is None else places[units]
 
 
 def cut(places: Ints, shares: Sequence[float]) -> Ints | None:
@@ -69,7 +72,7 @@ def cut(places: Ints, shares: Sequence[float]) -> Ints | None:
     for done, aim in enumerate(aims[:-1], start=1):
         nearest = int(np.abs(ends - aim).argmin()) + 1
         starts.append(min(max(nearest, starts[-1] + 1), len(ends) - (len(used) - done)))
-    return used[np.searchsorted(starts, places, "right") - 1]
+    return used.astype(np.int16).repeat(np.diff([*starts, len(ends)]))[places].astype(np.intp)
 
 
 def split_rows(

@@ -108,7 +108,13 @@ class OWThreeWaySplit(ComputingWidget):
             self.withdraw("Connect the data to split.")
             return
         plan = Plan(*(getattr(self, field.name) for field in fields(Plan)))
-        self.compute(lambda _reporter: split_table(data, plan))
+
+        def job(_reporter: object) -> Split:
+            split = split_table(data, plan)
+            _ = split.summary  # here, so that the window does not freeze over it
+            return split
+
+        self.compute(job)
 
     def on_computed(self, result: Split) -> None:
         self.evaluation = result
@@ -118,7 +124,7 @@ class OWThreeWaySplit(ComputingWidget):
         absent = [
             f"The saved column {text.quoted(name)} is not available here." for name in lost if name
         ]
-        verdicts = list(result.verdicts())
+        verdicts = result.summary[1]
         self.page.show_heading("Which rows go where", " ".join([result.basis, *absent]), verdicts)
         self.tell(
             verdicts, ["A saved column is not available here, so it is passed over."] * bool(absent)
