@@ -11,12 +11,13 @@ from ...core.predictions import check_limits
 from ...core.roles import KINDS, PREDICTED, SINGLES, Choices, Layout, Role
 from . import names
 from .class_guessing import ClassGuesser, mean_of_known, share_of_classes, told_apart, usual_largest
-from .column import Column, columns_of
+from .column import Column, columns_of, key_of
 from .misreads import is_unnamed
 
 _SAMPLE = 1000
 _MOST_NUMBERED_CLASSES = 20
 _SHOWN = 3
+_WIDE = 200  # columns, past which most must be features
 
 
 @np.errstate(all="ignore")
@@ -32,12 +33,13 @@ def guess_layout(data: Table, choices: Choices) -> Layout:
     singles = _singles(columns, choices)
     rest = {name: column for name, column in columns.items() if name not in singles.values()}
     # Beside a target, the features are what the models learned from.
-    has_target = data.domain.class_var is not None and len(data.domain.metas)
-    features = {variable.name for variable in data.domain.attributes} if has_target else set()
+    has_features = data.domain.class_var is not None and len(data.domain.metas)
+    features = {v.name for v in data.domain.attributes if has_features or len(rest) > _WIDE}
+    own_keys = set() if has_features else set(columns[singles["actual"]].keys)
     open_ = {
         name: column
         for name, column in rest.items()
-        if not (name in features and not names.names_prediction(name))
+        if (name not in features or names.names_prediction(name) or key_of(name) in own_keys)
         and not is_unnamed(name)
         and not column.is_missing.all()
     }
@@ -104,23 +106,23 @@ def _singles(columns: Mapping[str, Column], choices: Choices) -> dict[str, str]:
         )
         singles.setdefault(single, next(fits, ""))
     if "actual" not in singles:
-        free_names = [name for name in columns if name not in singles.values()] or list(columns)
-
-        said = [columns[name] for name in free_names if names.names_prediction(name)]
-
-        def rank(name: str) -> tuple[int, bool, float]:
-            odd = (
-                names.names_prediction(name) or names.names_something_else(name) or is_unnamed(name)
-            )
-            return (
-                names.actual_rank(name),
-                not odd,
-                _agreement(columns[name], said[0]) if said else 0,
-            )
-
-        targets = [name for name in free_names if columns[name].is_target]
-        singles["actual"] = max(targets or free_names, key=rank)
+        free_columns = [c for name, c in columns.items() if name not in singles.values()]
+        singles["actual"] = _likely_actual(free_columns or list(columns.values())).name
     return singles
+
+
+def _likely_actual(columns: list[Column]) -> Column:
+    """The target; else by its name; else the one that is most like the predictions."""
+
+    def rank(column: Column) -> tuple[bool, int, bool]:
+        name = column.name
+        odd = names.names_prediction(name) or names.names_something_else(name) or is_unnamed(name)
+        return column.is_target, names.actual_rank(name), not odd
+
+    best = max(map(rank, columns))
+    likely = [column for column in columns if rank(column) == best][:_WIDE]
+    said = next((column for column in columns if names.names_prediction(column.name)), None)
+    return max(likely, key=lambda column: _agreement(column, said)) if said else likely[0]
 
 
 def _agreement(column: Column, predicted: Column) -> float:
