@@ -1,6 +1,6 @@
 """Every score that some predictions allow, in one table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from .focus import Focus
 from .metric import Metric
 from .outcomes import Outcomes, Predicted
 from .predictions import BASELINE
-from .probabilities import BRIER, LOG_LOSS
+from .probabilities import BRIER, LOG_LOSS, LossSums, add_up_losses
 from .ranking import Curves, evaluate_ranking
 from .ranks import RANKING_METRICS
 from .regression import evaluate_regression
@@ -87,7 +87,7 @@ class Overview:
         remarks = *sheet.remarks, "As probabilities, it gives the classes' overall shares."
         sheet = replace(sheet, qualifiers={**sheet.qualifiers, **qualifiers}, remarks=remarks)
         found = replace(found, sheet=sheet, curves=curves, calibration=calibration)
-        return found.with_folds(BRIER).with_folds(LOG_LOSS)
+        return found._with_loss_folds()
 
     @property
     def probable(self) -> Focus | None:
@@ -119,16 +119,35 @@ class Overview:
 
     def with_folds(self, metric: Metric) -> "Overview":
         """The scores of calibration are slow, so they get their folds' values when asked for."""
-        folds = self.focus.predictions.sample.fold_rows.values()
-        if not folds or self.sheet.rows[-1].estimates[metric.name].folds:
+        if self.sheet.rows[-1].estimates[metric.name].folds:
             return self
-        columns, rows = self.columns(metric), []
+        return self._in_folds([metric], lambda values, rows: [self.score(metric, values, rows)])
+
+    def _with_loss_folds(self) -> "Overview":
+        actual, weights = self.outcomes.actual, self.outcomes.weights
+
+        def losses(values: np.ndarray, rows: Ints | slice) -> list[float]:
+            sums, _ = add_up_losses(
+                actual[rows], values[rows], None if weights is None else weights[rows]
+            )
+            return [float(metric.formula(LossSums(*sums))) for metric in (BRIER, LOG_LOSS)]
+
+        return self._in_folds([BRIER, LOG_LOSS], losses)
+
+    def _in_folds(
+        self, metrics: list[Metric], score: Callable[[np.ndarray, Ints | slice], list[float]]
+    ) -> "Overview":
+        if not (folds := self.focus.predictions.sample.fold_rows.values()):
+            return self
+        columns, rows = self.columns(metrics[0]), []
         for row in self.sheet.rows:
-            if row.model in columns:
-                values = tuple(self.score(metric, columns[row.model], fold) for fold in folds)
-                estimate = replace(row.estimates[metric.name], folds=values)
-                row = replace(row, estimates={**row.estimates, metric.name: estimate})
-            rows.append(row)
+            found, estimates = (
+                [score(columns[row.model], fold) for fold in folds if row.model in columns],
+                dict(row.estimates),
+            )
+            for metric, values in zip(metrics, zip(*found, strict=True), strict=False):
+                estimates[metric.name] = replace(estimates[metric.name], folds=values)
+            rows.append(replace(row, estimates=estimates))
         return replace(self, sheet=replace(self.sheet, rows=tuple(rows)))
 
     def showing(self, names: Sequence[str]) -> ScoreSheet:

@@ -13,11 +13,19 @@ _MARKS = {WARN: ("▲", style.WRONG), PASS: ("✓", style.RIGHT), NOT_APPLICABLE
 
 def findings_html(groups: Sequence[Group]) -> str:
     """Paragraphs, since Qt takes ten times as long to lay out a table."""
-    return "".join(map(_group_html, groups))
+    skipped: dict[str, list[str]] = {}
+    for group in groups:
+        for names, evidence in group.lines if group.status == NOT_APPLICABLE else ():
+            skipped.setdefault(evidence, []).append(group.check.code + f" ({names})" * bool(names))
+    lines = (
+        f"{escape(', '.join(codes))}: {escape(evidence)}" for evidence, codes in skipped.items()
+    )
+    rest = _entry(NOT_APPLICABLE, "", "<br>".join(lines)) if skipped else ""
+    return "".join(_group_html(g) for g in groups if g.status != NOT_APPLICABLE) + rest
 
 
 def _group_html(group: Group) -> str:
-    (mark, colour), check = _MARKS[group.status], group.check
+    check = group.check
     lines = [
         f"<i>{escape(names)}:</i> " * bool(names) + escape(evidence)
         for names, evidence in group.lines
@@ -27,9 +35,13 @@ def _group_html(group: Group) -> str:
             f"{len(lines) - _MOST_LINES + 1} more are in the Findings output."
         ]
     lines += [f"<b>What to do:</b> {check.remedy}"] * (group.status == WARN)
+    title = f"<b>: {check.question}</b> &nbsp;<small>{check.code}</small>"
+    return _entry(group.status, title, "<br>".join(lines))
+
+
+def _entry(status: str, title: str, body: str) -> str:
+    mark, colour = _MARKS[status]
     return (
         f'<p style="margin: 6px 0 0 0"><span style="color: {colour.name()}">{mark}</span> '
-        f"<b>{group.status.capitalize()}: {check.question}</b> "
-        f"&nbsp;<small>{check.code}</small></p>"
-        f'<p style="margin: 0 0 0 16px">{"<br>".join(lines)}</p>'
+        f'<b>{status.capitalize()}</b>{title}</p><p style="margin: 0 0 0 16px">{body}</p>'
     )

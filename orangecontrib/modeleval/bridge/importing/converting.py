@@ -13,7 +13,6 @@ from ...core.predictions import Changes, check_limits
 from ...core.roles import Layout
 from ..reading import CHANGES, Needs, complete_rows, read_results
 from ..shapes import model_names
-from ..tables import with_columns
 from .column import Column, columns_of
 from .doubts import doubts, refuse_totals
 from .misreads import check_reading
@@ -197,6 +196,12 @@ def _table(data: Table, layout: Layout, rows: Ints, target: Variable, actual: Fl
         [variable for variable in some if variable.name not in gone]
         for some in (domain.attributes, (*domain.class_vars, *domain.metas))
     )
-    rest = data.transform(Domain(features, None, metas))
-    rest = rest if len(rows) == len(data) else rest[rows]
-    return with_columns(rest, Domain(features, target, metas), {target: actual[rows]})
+    data = data if len(rows) == len(data) else data[rows]
+    # Orange's `transform` would copy sparse features one column at a time.
+    kept = data.X[:, [domain.index(variable) for variable in features]]
+    rest = data.transform(Domain([], None, metas))
+    table = Table.from_numpy(
+        Domain(features, target, metas), kept, actual[rows], rest.metas, data.W, ids=data.ids
+    )
+    table.name = data.name
+    return table

@@ -73,7 +73,7 @@ def guess_layout(data: Table, choices: Choices) -> Layout:
         name: ", ".join(
             text.shorten(column.cell(row), 14) or "?" for row in range(min(_SHOWN, len(rows)))
         )
-        for name, column in columns_of(data[:_SHOWN].to_dense()).items()
+        for name, column in columns_of(data[:_SHOWN]).items()
     }
     return Layout(singles, classes, roles, samples, (*doubts, *_lost(choices, columns)))
 

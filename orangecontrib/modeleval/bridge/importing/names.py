@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from .column import key_of
 
@@ -80,8 +81,9 @@ def words_of(name: str) -> list[str]:
     return [word for word in re.split(r"[\s_.:,;()\[\]=/]+|(?<=\w)-", name) if word]
 
 
-def _folded(name: str) -> list[str]:
-    return [word.casefold() for word in words_of(name)]
+@lru_cache(maxsize=20_000)
+def _folded(name: str) -> tuple[str, ...]:
+    return tuple(word.casefold() for word in words_of(name))
 
 
 def names_single(name: str, single: str) -> bool:
