@@ -62,7 +62,8 @@ class Column:
             return [*("" if cell is None else str(cell) for cell in places), ""], codes
         if self.variable.is_discrete:
             labels = [*self.variable.values, ""]
-            return labels, np.nan_to_num(cells, nan=len(labels) - 1).astype(np.intp)
+            codes = np.empty(len(cells), dtype=np.min_scalar_type(-len(labels)))
+            return labels, np.fmin(cells, len(labels) - 1, out=codes, casting="unsafe")
         values = np.unique(cells[~np.isnan(cells)])
         return [*map(class_name, values.tolist()), ""], np.searchsorted(values, cells)
 

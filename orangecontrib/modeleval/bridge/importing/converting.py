@@ -68,7 +68,7 @@ def convert(data: Table, layout: Layout, progress: Progress) -> Imported:
     else:
         results.folds = (Ellipsis,)
     results.actual, results.nrows = actual[rows], len(rows)
-    results.predicted = np.array([output.predicted[rows] for output in outputs])
+    results.predicted = _in_order([output.predicted for output in outputs], rows)
     results.learner_names, results.failed = list(models), [False] * len(models)
     results.probabilities = _probabilities(outputs, rows, len(classes))
     units, results.row_indices = _data_rows(columns.get(layout.singles["row_id"]), rows, actual)
@@ -119,7 +119,10 @@ def _codes(column: Column, rows: Ints, what: str) -> Ints:
             f"but each prediction needs its {what}. Fill it in, or use no such column.",
         )
     if column.variable.is_continuous:
-        return np.unique(column.numbers()[rows], return_inverse=True)[1]
+        values = column.numbers()[rows]
+        if len(levels := np.unique(values)) <= MOST_FOLDS:  # a search among few beats argsort
+            return levels.searchsorted(values)
+        return np.unique(values, return_inverse=True)[1]
     places: dict[str, int] = {}
     codes = np.array([places.setdefault(key, len(places)) for key in column.keys])
     codes = codes[column.coded[1][rows]]
@@ -144,6 +147,8 @@ def _in_folds(column: Column, rows: Ints) -> tuple[Ints, object]:
 
 def _data_rows(column: Column | None, rows: Ints, actual: Floats) -> tuple[Ints, Ints]:
     """The table's rows that become data rows, and each prediction's place among those."""
+    if column is None and len(rows) == len(actual):
+        return np.arange(len(rows)), rows
     firsts = rows
     if column is not None:
         codes = _codes(column, rows, "row number")
@@ -156,7 +161,7 @@ def _data_rows(column: Column | None, rows: Ints, actual: Floats) -> tuple[Ints,
             )
     is_unit = np.zeros(len(actual), dtype=bool)
     is_unit[firsts] = True
-    return np.flatnonzero(is_unit), np.cumsum(is_unit)[firsts] - 1
+    return np.flatnonzero(is_unit), np.cumsum(is_unit.astype(np.intp))[firsts] - 1
 
 
 def _weights(column: Column | None, rows: Ints) -> Floats | None:
@@ -166,6 +171,17 @@ def _weights(column: Column | None, rows: Ints) -> Floats | None:
     if len(wrong := rows[~(weights >= 0)]):
         column.refuse(int(wrong[0]), "but a weight must be 0 or more.")
     return weights
+
+
+def _take(values: Floats, rows: Ints, out: Floats) -> None:
+    values.take(rows, axis=0, out=out, mode="clip")  # the default mode goes through a copy
+
+
+def _in_order(columns: list[Floats], rows: Ints) -> Floats:
+    found = np.empty((len(columns), len(rows)))
+    for own, values in zip(found, columns, strict=True):
+        _take(values, rows, own)
+    return found
 
 
 def _probabilities(outputs: list[Output], rows: Ints, classes: int) -> Floats | None:
@@ -178,7 +194,7 @@ def _probabilities(outputs: list[Output], rows: Ints, classes: int) -> Floats | 
         if output.probabilities is None:
             own[np.arange(len(rows)), output.predicted[rows].astype(np.intp)] = 1
         else:
-            output.probabilities.take(rows, axis=0, out=own)
+            _take(output.probabilities, rows, own)
     return found
 
 
@@ -199,9 +215,9 @@ def _table(data: Table, layout: Layout, rows: Ints, target: Variable, actual: Fl
     data = data if len(rows) == len(data) else data[rows]
     # Orange's `transform` would copy sparse features one column at a time.
     kept = data.X[:, [domain.index(variable) for variable in features]]
-    rest = data.transform(Domain([], None, metas))
+    rest = data.transform(Domain([], None, metas)).metas if metas else None
     table = Table.from_numpy(
-        Domain(features, target, metas), kept, actual[rows], rest.metas, data.W, ids=data.ids
+        Domain(features, target, metas), kept, actual[rows], rest, data.W, ids=data.ids
     )
     table.name = data.name
     return table

@@ -68,13 +68,12 @@ def _slips(
     """A slip in typing makes a class or a fold of its own."""
     if classes := layout.classes:
         sizes = np.bincount(results.actual.astype(np.intp), minlength=len(classes))
-        known = np.bincount(results.predicted.ravel().astype(np.intp), minlength=len(classes)) > 0
         named = {key_of(role.label) for role in layout.roles.values()}
         for place, (key, name) in enumerate(classes.items()):
             if (
                 0 < sizes[place] <= _FEW < sizes.max() / 10
-                and not known[place]
                 and key not in named
+                and not (results.predicted == place).any()
             ):
                 row = rows[results.actual == place].min() + 1
                 yield (

@@ -126,8 +126,8 @@ def class_output(
     sources = text.listed((text.quoted(column.name) for column in given.values()), 4)
     if (
         len(given) == 1
-        and not (probabilities % 1 > 0).any()
         and not any(names_probability(c.name) for c in given.values())
+        and not ((probabilities > 0) & (probabilities < 1)).any()
     ):
         return Output(
             labels,
@@ -147,7 +147,7 @@ def _read_probabilities(
 ) -> tuple[Floats, float]:
     """Of all classes, and what they were divided by."""
     columns, keys = list(given.values()), list(classes)
-    values = np.array([column.numbers() for column in columns])
+    values = np.stack([column.numbers() for column in columns])
     one_for_two = len(columns) == 1 and len(keys) == 2
     scale = _scale(columns, values, one_for_two)
     for column, own in zip(columns, values, strict=True):
@@ -162,10 +162,11 @@ def _read_probabilities(
                 f"{scale:g}.{hint}",
             )
     probabilities = np.zeros((values.shape[1], len(keys)))
-    probabilities[:, [keys.index(key) for key in given]] = values.clip(0, 1).T
+    for key, own in zip(given, values, strict=True):
+        own.clip(0, 1, out=probabilities[:, keys.index(key)])
     if one_for_two:
         place = keys.index(next(iter(given)))
-        probabilities[:, 1 - place] = 1 - probabilities[:, place]
+        np.subtract(1, probabilities[:, place], out=probabilities[:, 1 - place])
         return probabilities, scale
     totals = values.sum(axis=0)
     # Each may have been rounded to two decimals.
