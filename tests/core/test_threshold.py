@@ -13,6 +13,7 @@ from pytest import approx
 from orangecontrib.modeleval.core import text
 from orangecontrib.modeleval.core.basics import InputError
 from orangecontrib.modeleval.core.decisions import f_beta, net_benefit
+from orangecontrib.modeleval.core.remainder import Remainder
 from orangecontrib.modeleval.core.rules import Rule
 from orangecontrib.modeleval.core.sweep import Sweep
 from orangecontrib.modeleval.core.threshold import best_threshold, decide
@@ -97,6 +98,39 @@ def test_every_objective_is_as_good_as_brute_force(
     if rule.objective in BOUNDED and merits:
         tied = [counts for counts in reachable if merit(rule, *counts) == max(merits)]
         assert chosen[0] + chosen[3] == max(tp + tn for tp, _, _, tn in tied)
+
+
+@settings(max_examples=400)
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from([3, 20, 2000]),
+    st.sampled_from([0, 1, 2, 12]),
+    st.sampled_from(["random", "highest", "lowest", "positives", "none"]),
+    st.booleans(),
+    RULES,
+)
+def test_holding_rows_out_chooses_as_if_they_were_never_there(
+    seed, rows, decimals, part, weighted, rule
+):
+    rng = np.random.default_rng(seed)
+    p = rng.random(rows).round(decimals)
+    truth, weights = rng.random(rows) < p, rng.integers(1, 50, rows) / 10
+    held = {
+        "random": rng.random(rows) < 0.3,
+        "highest": p > 0.6,
+        "lowest": p < 0.4,
+        "positives": truth.copy(),
+        "none": np.zeros(rows, dtype=bool),
+    }[part]
+    held[np.argmin(truth)] = False
+
+    def sweep(chosen):
+        return Sweep.of(p[chosen], truth[chosen], weights[chosen] if weighted else None)
+
+    found = rule.choose(Remainder(sweep(slice(None)), sweep(held)))
+    expected = rule.choose(sweep(~held))
+    assert found.threshold == expected.threshold
+    assert found.nearest == approx(expected.nearest)
 
 
 def test_a_bound_that_cannot_be_met_gives_the_nearest_that_can():

@@ -123,7 +123,7 @@ def moved(value: float, reach: float, least: float, most: float) -> float:
     below, above = value - least, most - value
     if not below or not above or min(below, above) == math.inf:
         return min(max(value + reach, least), most) if math.isfinite(reach) else math.nan
-    stretch = float(np.exp(np.clip(reach / below + reach / above, -10, 10)))
+    stretch = math.exp(min(max(reach / below + reach / above, -10), 10))
     if above == math.inf:
         return least + below * stretch
     if below == math.inf:

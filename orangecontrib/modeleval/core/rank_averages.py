@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,17 +14,34 @@ from .ranks import RANKING_METRICS, RankSpread, RankSums, rank_sums, row_influen
 from .sample import Sample
 from .sweep import Sweep
 
+_SUMS = 5
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class ClassSums:
-    """`of_classes` are the estimates of every class, and `errors` those of the two means."""
+    """`table` has a column per class: the fields of its `RankSums`, with the two errors last.
 
-    of_classes: list[Estimates]
-    errors: tuple[float, float]
+    It is one array because thousands of small objects would stall the window, whenever Python
+    collects garbage.
+    """
+
+    classes: Sequence[str]
+    table: Floats
+
+    @cached_property
+    def values(self) -> dict[str, Floats]:
+        sums = RankSums(*self.table[:_SUMS])
+        return {m.name: np.clip(m.formula(sums), *m.bounds) for m in RANKING_METRICS}
 
     def scores(self, name: str) -> list[float]:
         """Of the classes that have one."""
-        return [found[name].value for found in self.of_classes if found[name].defined]
+        values = self.values[name]
+        return values[np.isfinite(values)].tolist()
+
+    def of_class(self, place: int) -> Estimates:
+        *sums, first, second = self.table[:, place].tolist()
+        spread, name = RankSpread((first, second)), text.quoted(self.classes[place])
+        return estimate_all(RANKING_METRICS, RankSums(*sums), spread, name)
 
 
 def _macro(metric: Metric) -> Metric:
@@ -33,8 +51,8 @@ def _macro(metric: Metric) -> Metric:
         return sums.scores(name) if len(sums.scores(name)) <= 5 else []
 
     def explain(sums: ClassSums) -> str:
-        lacking = len(sums.of_classes) - len(sums.scores(name))
-        if lacking == len(sums.of_classes):
+        lacking = len(sums.classes) - len(sums.scores(name))
+        if lacking == len(sums.classes):
             return "there is only one class"
         absent = text.plural(lacking, "class has", "classes have")
         return f"{absent} no rows, so this is the others' mean" if lacking else ""
@@ -58,19 +76,19 @@ class RankedClasses:
     classes: tuple[str, ...]
     sizes: Floats
     averages: dict[str, Estimates]
-    of_classes: list[Estimates]
+    sums: ClassSums
 
     def of_class(self, place: int) -> Estimates:
-        return self.of_classes[place]
+        return self.sums.of_class(place)
 
     def values(self, metric: Metric) -> Floats:
-        return np.array([found[metric.name].value for found in self.of_classes])
+        return self.sums.values[metric.name]
 
 
 def all_classes_scorer(
     classes: Sequence[str], actual: Ints, sample: Sample, intervals: bool
 ) -> Callable[[Floats], Estimates]:
-    occurring = np.bincount(actual, minlength=len(classes)) > 0
+    occurring = np.flatnonzero(np.bincount(actual))
 
     def errors(influences: Floats) -> tuple[float, float]:
         squares = np.square(influences)
@@ -80,18 +98,16 @@ def all_classes_scorer(
 
     @np.errstate(all="ignore")
     def score(values: Floats) -> Estimates:
-        of_classes, together = [], np.zeros((2, len(actual) if intervals else 0))
-        for place, name in enumerate(classes):
-            sums = RankSums(0.0, 1.0)
-            if occurring[place]:
-                rows = np.ascontiguousarray(values[:, place]), actual == place, sample.weights
-                sums = rank_sums(Sweep.of(*rows, sample.variances), intervals)
-                if intervals:
-                    together += row_influences(*rows)
-            of_classes.append(
-                estimate_all(RANKING_METRICS, sums, RankSpread(sums.errors), text.quoted(name))
-            )
-        mean = ClassSums(of_classes, errors(together / occurring.sum()))
-        return estimate_all(MACRO_METRICS, mean, RankSpread(mean.errors) if intervals else None)
+        table, together = np.zeros((_SUMS + 2, len(classes))), np.zeros((2, len(actual)))
+        table[1] = 1  # what a class without rows is ranked against
+        for place in occurring:
+            rows = np.ascontiguousarray(values[:, place]), actual == place, sample.weights
+            sums = rank_sums(Sweep.of(*rows, sample.variances), intervals)
+            *numbers, own_errors = vars(sums).values()
+            table[:, place] = *numbers, *own_errors
+            if intervals:
+                together += row_influences(*rows)
+        spread = RankSpread(errors(together / len(occurring))) if intervals else None
+        return estimate_all(MACRO_METRICS, ClassSums(classes, table), spread)
 
     return score

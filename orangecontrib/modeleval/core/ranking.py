@@ -20,7 +20,7 @@ from .ranks import AUC, RANKING_METRICS, RankSpread, rank_sums
 from .sample import Sample
 from .scoring import Scoring
 from .sheet import ScoreRow, ScoreSheet, Verdict, complete_sheet
-from .sweep import Sweep
+from .sweep import Sweep, sweep_of
 from .tabulate import Recipe
 from .threshold import short_decimal
 
@@ -89,7 +89,7 @@ class Curves:
         def sweeps() -> Iterator[Swept]:
             for model in predictions.models:
                 for place in places:
-                    sweep = _sweep(model.values, predictions.actual, predictions.sample, place)
+                    sweep = sweep_of(model.values, predictions.actual, predictions.sample, place)
                     yield model.name, predictions.classes[place], sweep, ()
 
         def columns(counts: Counts, _thresholds: Floats) -> dict[str, Floats]:
@@ -97,10 +97,6 @@ class Curves:
 
         curve = curve_recipe(sweeps, len(predictions.models) * len(places), columns)
         return self.scoring.tables(self.summary) | {"Curve": curve}
-
-
-def _sweep(values: Floats, actual: Ints, sample: Sample, positive: int) -> Sweep:
-    return Sweep.of(values[:, positive], actual == positive, sample.weights, sample.variances)
 
 
 def _drawn(sweep: Sweep) -> Drawn:
@@ -114,7 +110,7 @@ def _one_class_scorer(
     """While the pooled rows are sorted, it also puts their curve into `drawn`."""
 
     def score(values: Floats) -> Estimates:
-        sweep = _sweep(values, actual, sample, focus.positive)
+        sweep = sweep_of(values, actual, sample, focus.positive)
         if sample is focus.predictions.sample:
             drawn.append(_drawn(sweep))
         sums = rank_sums(sweep, intervals)
@@ -168,8 +164,7 @@ def refocused(found: Curves, focus: Focus, folds: bool = False) -> Curves:
     predictions, model, sample = focus.predictions, focus.model, focus.predictions.sample
 
     def curve(place: int, rows: slice | Ints = slice(None)) -> Curve:
-        part = sample.within(rows, exact=False)
-        sweep = _sweep(model.values[rows], predictions.actual[rows], part, place)
+        sweep = sweep_of(model.values, predictions.actual, sample, place, rows)
         return Curve(model.name, model.position, predictions.classes[place], *_drawn(sweep))
 
     if not found.averaged:
@@ -178,9 +173,7 @@ def refocused(found: Curves, focus: Focus, folds: bool = False) -> Curves:
         return replace(found, focus=focus, fold_curves=fold_curves)
     means = dict(next(row for row in found.summary.rows if row.model == model.name).estimates)
     totals = predictions.class_totals
-    by_class = RankedClasses(
-        predictions.classes, totals, {"macro": means}, means[AUC.name].sums.of_classes
-    )
+    by_class = RankedClasses(predictions.classes, totals, {"macro": means}, means[AUC.name].sums)
     common = np.sort(
         np.argsort(-totals, kind="stable")[: min(MOST_CURVES, np.count_nonzero(totals))]
     )
@@ -191,8 +184,8 @@ def _class_rows(summary: ScoreSheet, classes: Sequence[str]) -> Iterator[ScoreRo
     for row in summary.rows:
         yield row
         if sums := row.estimates[AUC.name].sums:
-            for name, estimates in zip(classes, sums.of_classes, strict=True):
-                yield replace(row, estimates=estimates, class_label=name, note="")
+            for place, name in enumerate(classes):
+                yield replace(row, estimates=sums.of_class(place), class_label=name, note="")
 
 
 def _verdicts(sheet: ScoreSheet, prevalence: float | None) -> Iterator[Verdict]:

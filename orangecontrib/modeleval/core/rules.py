@@ -11,8 +11,8 @@ from .counts import Counts, class_scales
 from .decisions import FLAGGED, f_beta
 from .labels import ACCURACY, F1, INFORMEDNESS, MCC, PRECISION, RECALL, SPECIFICITY
 from .metric import Metric
-from .sweep import ABOVE_ALL, Sweep
-from .threshold import Goal, best_threshold
+from .sweep import ABOVE_ALL
+from .threshold import Goal, Searched, best_threshold
 
 
 @dataclass(frozen=True)
@@ -121,17 +121,20 @@ class Rule:
             *class_scales(counts.tp + counts.fn, counts.fp + counts.tn, self.prevalence)
         )
 
-    def choose(self, sweep: Sweep) -> Choice:
+    def choose(self, sweep: Searched) -> Choice:
         if not self.tunes:
             return Choice(self.threshold)
-        if self.bounded and not (len(sweep.positives.values) and len(sweep.negatives.values)):
+        if self.bounded and not (len(sweep.positives) and len(sweep.negatives)):
             return Rule("accuracy").choose(sweep)  # cross-fitting took out a class's only rows
         if (threshold := best_threshold(sweep, self.goal)) is not None:
             return Choice(threshold)
         # Flagging all rows or none meets any other bound, so only precision can be out of reach.
         precision = Goal(lambda counts: PRECISION.formula(self.reweighted(counts)))
-        nearest = float(precision.merit(sweep.counts(best_threshold(sweep, precision))))
-        return Choice(replace(self, bound=nearest).choose(sweep).threshold, nearest)
+        purest = best_threshold(sweep, precision)
+        assert purest is not None
+        nearest = float(precision.merit(sweep.counts(purest)))
+        threshold = best_threshold(sweep, replace(self, bound=nearest).goal)
+        return Choice(purest if threshold is None else threshold, nearest)
 
     def textbook_threshold(self, positives: float, negatives: float) -> float:
         """Where the prices put it, for probabilities that are calibrated on rows like these."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from .basics import Floats, Ints, Mask, Numbers
 from .counts import Counts
+from .sample import Sample
 
 #: The threshold that flags nothing even when a probability is exactly 1.
 ABOVE_ALL = 1.01
@@ -19,33 +20,31 @@ class Ranked:
     values: Floats
     weights: Floats | None = None
     variances: Floats | None = None
-    parts: Ints | None = None
 
     @classmethod
-    def of(cls, values: Floats, rows: Mask, *columns: Numbers) -> "Ranked":
-        values = values.compress(rows)
+    def of(cls, values: Floats, rows: Mask, *columns: Floats | None) -> "Ranked":
+        places = rows.nonzero()[0]
+        values = values.take(places)
         if all(column is None for column in columns):
             values.sort()  # a third of the time of argsort
             return cls(values)
-        order = np.argsort(values)
-        ordered: list[Numbers] = [c if c is None else c.compress(rows)[order] for c in columns]
-        return cls(values[order], *ordered)
+        order = values.argsort()
+        places = places.take(order)
+        return cls(values.take(order), *(c if c is None else c.take(places) for c in columns))
 
-    def subset(self, rows: Mask, with_variances: bool) -> "Ranked":
-        columns = self.weights, self.variances if with_variances else None
-        if self.weights is None and not with_variances:
-            return Ranked(self.values[rows])
-        places = np.flatnonzero(rows)  # found once for all columns
-        weights, variances = (c if c is None else c.take(places) for c in columns)
-        return Ranked(self.values.take(places), weights, variances)
+    def __len__(self) -> int:
+        return len(self.values)
 
     def split(self, thresholds: Numbers, variances: bool = False) -> tuple[Numbers, Numbers]:
         """The weight (or the variance) at or above each threshold, and that below it."""
-        below = np.searchsorted(self.values, thresholds)
+        return self.split_at(self.values.searchsorted(thresholds), variances)
+
+    def split_at(self, below: Numbers, variances: bool = False) -> tuple[Numbers, Numbers]:
+        """Likewise, from the number of rows below each threshold."""
         running = self._running_variance if variances else self._running_weight
         if running is None:
-            return float(len(self.values)) - below, 1.0 * below  # products of integers overflow
-        return running[-1] - running[below], running[below]
+            return float(len(self)) - below, 1.0 * below  # products of integers overflow
+        return running[0][below], running[1][below]
 
     def between(self, ends: Ints) -> Floats:
         """The weight of each run of rows, from one of `ends` up to the next."""
@@ -59,7 +58,7 @@ class Ranked:
         values = self.values[
             np.searchsorted(self.values, low) : np.searchsorted(self.values, high, "right")
         ]
-        return values[np.diff(values, prepend=-1.0) > 0]
+        return values[_starts(values)]
 
     def last_below(self, thresholds: Numbers) -> Numbers:
         below = np.searchsorted(self.values, thresholds)
@@ -76,7 +75,7 @@ class Ranked:
 
 def _run_sums(values: Floats | None, ends: Ints) -> Floats:
     """The last of `ends` must be the number of rows."""
-    sums = np.diff(ends).astype(float)
+    sums = np.subtract(ends[1:], ends[:-1], dtype=float)
     if values is not None:
         filled = np.flatnonzero(sums)
         sums[filled] = np.add.reduceat(values, ends[filled])
@@ -84,7 +83,20 @@ def _run_sums(values: Floats | None, ends: Ints) -> Floats:
 
 
 def _running(values: Floats | None) -> Floats | None:
-    return None if values is None else np.concatenate(([0.0], np.cumsum(values)))
+    """The sums from each place on, and before it. Each runs from its own end, to stay precise."""
+    if values is None:
+        return None
+    sums = np.zeros((2, len(values) + 1))
+    np.cumsum(values[::-1], out=sums[0, :-1][::-1])
+    np.cumsum(values, out=sums[1, 1:])
+    return sums
+
+
+def _starts(values: Floats) -> Mask:
+    """Which of some ascending values differ from the one before."""
+    is_new = np.ones(len(values), dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=is_new[1:])
+    return is_new
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,12 +118,11 @@ class Sweep:
         is_positive: Mask,
         weights: Floats | None = None,
         variances: Floats | None = None,
-        parts: Ints | None = None,
     ) -> "Sweep":
         values = np.ascontiguousarray(probabilities)
         return cls(
-            Ranked.of(values, is_positive, weights, variances, parts),
-            Ranked.of(values, ~is_positive, weights, variances, parts),
+            Ranked.of(values, is_positive, weights, variances),
+            Ranked.of(values, ~is_positive, weights, variances),
         )
 
     def counts(self, thresholds: Numbers) -> Counts:
@@ -123,14 +134,6 @@ class Sweep:
             (tp, fn), (fp, tn) = (side.split(threshold, True) for side in self._sides)
             variance = Counts(tp, fn, fp, tn)
         return Counts(*self.counts(threshold).cells, variance)
-
-    def hold_out(self, part: int) -> tuple["Sweep", "Sweep"]:
-        """The sweep of all other parts, to choose on, and that of this part, to score."""
-        held = [(side, np.asarray(side.parts == part)) for side in self._sides]
-        return (
-            Sweep(*(side.subset(~rows, False) for side, rows in held)),
-            Sweep(*(side.subset(rows, True) for side, rows in held)),
-        )
 
     def cuts(self, low: float, high: float) -> Floats:
         """The distinct probabilities in a range: the only places where the counts change."""
@@ -145,7 +148,7 @@ class Sweep:
         each of them, so that the odd runs are the ties.
         """
         positives, negatives = self.positives.values, self.negatives.values
-        starts = np.flatnonzero(np.diff(positives, prepend=-1.0))
+        starts = _starts(positives).nonzero()[0]
         levels, ends = positives[starts], np.empty(2 * len(starts) + 2, dtype=np.intp)
         ends[0], ends[-1] = 0, len(negatives)
         ends[1:-1:2] = ends[2:-1:2] = np.searchsorted(negatives, levels)
@@ -168,8 +171,20 @@ class Sweep:
         return np.maximum(*(side.last_below(thresholds) for side in self._sides))
 
     def __len__(self) -> int:
-        return sum(len(side.values) for side in self._sides)
+        return sum(map(len, self._sides))
 
     @property
     def _sides(self) -> tuple[Ranked, Ranked]:
         return self.positives, self.negatives
+
+
+def sweep_of(
+    probabilities: Floats,
+    actual: Ints,
+    sample: Sample,
+    positive: int,
+    rows: slice | Ints = slice(None),
+) -> Sweep:
+    """Of one class against the rest, in all predictions or in some `rows`."""
+    known = (c if c is None else c[rows] for c in (sample.weights, sample.variances))
+    return Sweep.of(probabilities[:, positive][rows], actual[rows] == positive, *known)

@@ -1,15 +1,18 @@
 """Every model's sweep, sorted once and kept while the rule changes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from .basics import InputError, Progress, no_progress
+from .basics import InputError, Ints, Progress, no_progress
 from .counts import Counts
 from .focus import Focus
 from .heldout import HeldOut
 from .matrix import binary_counts
-from .sweep import Sweep
+from .predictions import Model
+from .sweep import Sweep, sweep_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +22,8 @@ class Sweeps:
     `flag_none` are the counts of predicting every row negative.
     """
 
+    focus: Focus
     by_model: dict[str, Sweep]
-    parts: int
     flag_none: Counts
 
     @classmethod
@@ -32,28 +35,39 @@ class Sweeps:
                 f"{which} row is of the positive class, so there is nothing to separate. "
                 "Choose another class, or test on more rows."
             )
-        return cls._sorted(
-            focus, focus.predictions.sample.parts(is_positive.view(np.int8)), progress
-        )
+        return cls._sorted(focus, progress)
 
     @classmethod
     def of_test(cls, test: HeldOut, positive: str) -> "Sweeps":
         """By the names that the models have in the evaluation."""
-        sweeps = cls._sorted(test.focus(positive), None, no_progress)
+        sweeps = cls._sorted(test.focus(positive), no_progress)
         named = {name: sweeps.by_model[model.name] for name, model in test.models.items()}
         return replace(sweeps, by_model=named)
 
     @classmethod
-    def _sorted(cls, focus: Focus, parts: np.ndarray | None, progress: Progress) -> "Sweeps":
+    def _sorted(cls, focus: Focus, progress: Progress) -> "Sweeps":
         predictions, sample = focus.predictions, focus.predictions.sample
-        is_positive = predictions.actual == focus.positive
-        known = is_positive, sample.weights, sample.variances, parts
         by_model = {
-            model.name: Sweep.of(model.values[:, focus.positive], *known)
+            model.name: sweep_of(model.values, predictions.actual, sample, focus.positive)
             for model in predictions.each_model(progress, end=0.5)
         }
-        none = binary_counts(is_positive, np.zeros_like(is_positive), sample)
-        return cls(by_model, 0 if parts is None else int(parts.max()) + 1, none)
+        is_positive = predictions.actual == focus.positive
+        return cls(focus, by_model, binary_counts(is_positive, np.zeros_like(is_positive), sample))
+
+    @cached_property
+    def parts(self) -> list[slice | Ints]:
+        """The predictions that cross-fitting holds out in turn."""
+        predictions = self.focus.predictions
+        parts = predictions.sample.parts((predictions.actual == self.focus.positive).view(np.int8))
+        return list(replace(predictions.sample, folds=parts).fold_rows.values())
+
+    def of_parts(self, model: Model) -> Iterator[Sweep]:
+        """Sorted anew each time, since keeping them would double the memory."""
+        predictions = self.focus.predictions
+        for rows in self.parts:
+            yield sweep_of(
+                model.values, predictions.actual, predictions.sample, self.focus.positive, rows
+            )
 
     def constant(self, flags: bool) -> Counts:
         """The counts of giving every row the same answer."""

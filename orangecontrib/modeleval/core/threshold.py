@@ -1,15 +1,20 @@
 """Finding the best threshold exactly, and applying one."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from .basics import Floats, Ints, Numbers
 from .counts import Counts
+from .remainder import Remainder
 from .sweep import ABOVE_ALL, Sweep
 
-_STEP = 64
+Searched: TypeAlias = Sweep | Remainder
+
+_LEAST_STEP = 64  # rows between landmarks
 _MOST_TRIED = 8000  # thresholds, in looking for those that are nearly as good
 
 
@@ -30,7 +35,7 @@ class Goal:
         return merit if self.allows is None else np.where(self.allows(counts), merit, -np.inf)
 
 
-def best_threshold(sweep: Sweep, goal: Goal) -> float | None:
+def best_threshold(sweep: Searched, goal: Goal) -> float | None:
     """A short decimal in the best gap between probabilities; None if none meets the bound.
 
     Of equal optima, it is the nearest to 0.5; under a bound, of those with the fewest errors.
@@ -58,13 +63,13 @@ def best_threshold(sweep: Sweep, goal: Goal) -> float | None:
     return min(thresholds, key=lambda threshold: abs(threshold - 0.5))
 
 
-def _promising_range(sweep: Sweep, goal: Goal) -> tuple[float, float]:
+def _promising_range(sweep: Searched, goal: Goal) -> tuple[float, float]:
     """Rule out most thresholds from a few.
 
     Between two landmarks no threshold finds more positives than the lower one, nor raises fewer
     false alarms than the upper one. A stretch that loses even with both cannot hold an optimum.
     """
-    marks = np.append(sweep.landmarks(_STEP), np.inf)
+    marks = np.append(sweep.landmarks(max(_LEAST_STEP, math.isqrt(len(sweep)) // 4)), np.inf)
     counts = sweep.counts(marks)
     ideal = Counts(counts.tp[:-1], counts.fn[:-1], counts.fp[1:], counts.tn[1:])
     reached, at_most = goal(counts), goal.merit(ideal)
@@ -106,13 +111,12 @@ def short_decimal(below: float, cut: float) -> float:
 
 
 def cross_fit(
-    sweep: Sweep, parts: int, choose: Callable[[Sweep], float]
+    sweep: Sweep, parts: Iterable[Sweep], choose: Callable[[Remainder], float]
 ) -> tuple[Counts, list[float]]:
     """Count each part at a threshold that was chosen without it. Also gives those thresholds."""
     counts, thresholds = [], []
-    for part in range(parts):
-        others, held = sweep.hold_out(part)
-        thresholds.append(choose(others))
+    for held in parts:
+        thresholds.append(choose(Remainder(sweep, held)))
         counts.append(held.counts_with_variance(thresholds[-1]))
     return sum(counts[1:], counts[0]), thresholds
 

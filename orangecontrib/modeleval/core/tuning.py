@@ -160,7 +160,7 @@ def tune(
         )
         if rule.tunes:
             counts, by_part[model.name] = cross_fit(
-                sweep, sweeps.parts, lambda s: rule.choose(s).threshold
+                sweep, sweeps.of_parts(model), lambda s: rule.choose(s).threshold
             )
             reason = Estimate(note=f"each part gets its own, {text.span(by_part[model.name])}")
             rows.append(ScoreRow(model.name, model.position, score(counts, reason), CROSS_FITTED))
@@ -210,7 +210,7 @@ def _remarks(focus: Focus, sweeps: Sweeps, rule: Rule, flags: bool) -> Iterator[
     if rule.tunes:
         yield (
             "A threshold flatters the rows it was tuned on; cross-fitting tunes one for each "
-            f"of {sweeps.parts} parts, on the others."
+            f"of {len(sweeps.parts)} parts, on the others."
         )
     yield rule.describe_prices()
     if rule.prevalence:
