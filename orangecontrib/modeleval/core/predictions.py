@@ -103,6 +103,9 @@ class Predictions:
 
     @cached_property
     def class_totals(self) -> Floats:
+        if len(self.classes) == 2 and self.sample.weights is None:  # far quicker than a histogram
+            second = np.count_nonzero(self.actual)
+            return np.array([len(self.actual) - second, second], dtype=float)
         return np.bincount(self.actual, self.sample.weights, len(self.classes)).astype(float)
 
     def majority_labels(self) -> Ints:
