@@ -115,7 +115,7 @@ class Diagnosed:
     def notes(self, step: int | None) -> str:
         curve = self.curve
         notes = [] if step is None else [self._read(step)]
-        notes += ["Bands are one SD of the folds, and ± is the standard error of their mean."]
+        notes += ["Bands are one SD of the folds, and SE is the standard error of their mean."]
         if curve.variance:
             notes.append(
                 "Each model here learns from half of the training rows, so errors are larger and "

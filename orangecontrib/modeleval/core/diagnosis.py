@@ -105,7 +105,7 @@ class FitCurve:
 
     def _figure(self, step: int) -> str:
         mean, error = self.validation.mean[step], self.validation.error[step]
-        return f"{text.number(mean)} ± {text.number(error, mean or None)}"
+        return f"{text.number(mean)} (SE {text.number(error, mean or None)})"
 
     def _diagnose_complexity(self) -> str:
         now, best, name = self.current, self.best, self.metric.name
