@@ -46,4 +46,5 @@ def in_counts(focus: Focus, kinds: Sequence[str]) -> Ints:
     is_negative, is_cleared = (
         a != focus.positive for a in (focus.predictions.actual, focus.model.values)
     )
-    return np.flatnonzero(np.isin(CELL_NAMES, kinds)[2 * is_negative + is_cleared])
+    cells = 2 * is_negative.view(np.int8) + is_cleared  # in bytes, since the window waits for it
+    return np.flatnonzero(np.isin(CELL_NAMES, kinds)[cells])

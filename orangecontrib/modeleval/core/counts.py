@@ -58,12 +58,6 @@ class Counts:
         """With the opposite answer for every row."""
         return Counts(self.fn, self.tp, self.tn, self.fp, self.variance and self.variance.flipped())
 
-    def __add__(self, other: "Counts") -> "Counts":
-        variance = self.variance + other.variance if self.variance and other.variance else None
-        return Counts(
-            self.tp + other.tp, self.fn + other.fn, self.fp + other.fp, self.tn + other.tn, variance
-        )
-
     def spread(self) -> Resampled:
         """Of scalar counts."""
         return Resampled(Counts(*redraw_counts(self.cells, (self.variance or self).cells)))

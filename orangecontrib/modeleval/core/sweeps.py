@@ -1,17 +1,18 @@
 """Every model's sweep, sorted once and kept while the rule changes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from .basics import InputError, Ints, Progress, no_progress
+from .basics import InputError, Ints, Mask, Progress, no_progress
 from .counts import Counts
 from .focus import Focus
 from .heldout import HeldOut
 from .matrix import binary_counts
 from .predictions import Model
+from .remainder import Remainder
 from .sweep import Sweep, sweep_of
 
 
@@ -57,17 +58,27 @@ class Sweeps:
     @cached_property
     def parts(self) -> list[slice | Ints]:
         """The predictions that cross-fitting holds out in turn."""
-        predictions = self.focus.predictions
-        parts = predictions.sample.parts((predictions.actual == self.focus.positive).view(np.int8))
-        return list(replace(predictions.sample, folds=parts).fold_rows.values())
+        sample = self.focus.predictions.sample
+        parts = sample.parts(self._is_positive.view(np.int8))
+        return list(replace(sample, folds=parts).fold_rows.values())
 
-    def of_parts(self, model: Model) -> Iterator[Sweep]:
-        """Sorted anew each time, since keeping them would double the memory."""
-        predictions = self.focus.predictions
+    @cached_property
+    def _is_positive(self) -> Mask:
+        return self.focus.predictions.actual == self.focus.positive
+
+    def cross_fit(
+        self, model: Model, choose: Callable[[Remainder], float]
+    ) -> tuple[Counts, list[float]]:
+        """Count each part at a threshold that was chosen without it. Also gives the thresholds."""
+        sample, is_positive = self.focus.predictions.sample, self._is_positive
+        values = np.ascontiguousarray(model.values[:, self.focus.positive])
+        is_flagged, thresholds = np.empty_like(is_positive), []
         for rows in self.parts:
-            yield sweep_of(
-                model.values, predictions.actual, predictions.sample, self.focus.positive, rows
-            )
+            own, weights = values[rows], None if sample.weights is None else sample.weights[rows]
+            held = Sweep.of(own, is_positive[rows], weights)
+            thresholds.append(choose(Remainder(self.by_model[model.name], held)))
+            is_flagged[rows] = own >= thresholds[-1]
+        return binary_counts(is_positive, is_flagged, sample), thresholds
 
     def constant(self, flags: bool) -> Counts:
         """The counts of giving every row the same answer."""

@@ -1,7 +1,7 @@
 """Finding the best threshold exactly, and applying one."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -108,17 +108,6 @@ def short_decimal(below: float, cut: float) -> float:
         if abs(short - middle) <= (high - low) / 4 and below < short <= high:
             return short
     return high
-
-
-def cross_fit(
-    sweep: Sweep, parts: Iterable[Sweep], choose: Callable[[Remainder], float]
-) -> tuple[Counts, list[float]]:
-    """Count each part at a threshold that was chosen without it. Also gives those thresholds."""
-    counts, thresholds = [], []
-    for held in parts:
-        thresholds.append(choose(Remainder(sweep, held)))
-        counts.append(held.counts_with_variance(thresholds[-1]))
-    return sum(counts[1:], counts[0]), thresholds
 
 
 def decide(probabilities: Floats, positive: int, threshold: float) -> Ints:

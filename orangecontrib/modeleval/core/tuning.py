@@ -29,7 +29,7 @@ from .sheet import (
 from .sweep import Sweep
 from .sweeps import Sweeps
 from .tabulate import Recipe
-from .threshold import cross_fit, nearly_as_good
+from .threshold import nearly_as_good
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,8 +159,8 @@ def tune(
             replace(row_at(model, sweeps, choice.threshold, EVALUATION), note=_unmet(choice))
         )
         if rule.tunes:
-            counts, by_part[model.name] = cross_fit(
-                sweep, sweeps.of_parts(model), lambda s: rule.choose(s).threshold
+            counts, by_part[model.name] = sweeps.cross_fit(
+                model, lambda rest: rule.choose(rest).threshold
             )
             reason = Estimate(note=f"each part gets its own, {text.span(by_part[model.name])}")
             rows.append(ScoreRow(model.name, model.position, score(counts, reason), CROSS_FITTED))
