@@ -34,6 +34,7 @@ def main() -> None:
     from . import calibration, core, coverage, crossfit, differences, fits, intervals, widgets
 
     warnings.simplefilter("ignore")
+    os.environ["PYTHONWARNINGS"] = "ignore"  # for Fit Diagnosis' other processes
     qInstallMessageHandler(lambda *_: None)
     use_desktop_font(_application := QApplication(["benchmarks"]))
     libraries = ", ".join(

@@ -13,6 +13,7 @@ from . import inputs
 from .timing import heading, median_of, ms, multiple, row, seconds
 
 RESAMPLES = 1000
+BATCH = 10  # resamples at a time; with all at once, a million rows need over 10 GB
 
 
 def _f1(truth: np.ndarray, said: np.ndarray, axis: int) -> np.ndarray:
@@ -30,9 +31,9 @@ def _contests(rows: int, seed: int) -> dict[str, tuple]:
         (numbers.actual, numbers.predicted[0]),
     )
     scipy = partial(
-        stats.bootstrap, n_resamples=RESAMPLES, batch=10, paired=True, method="percentile"
+        stats.bootstrap, n_resamples=RESAMPLES, batch=BATCH, paired=True, method="percentile"
     )
-    rapid = Bootstrap(RESAMPLES, sampling_method="multinomial", seed=seed)
+    rapid = Bootstrap(RESAMPLES, sampling_method="multinomial", seed=seed, chunksize=BATCH)
     return {
         "F1 by `confusion_scores`": (
             partial(confusion_scores, *labels),
