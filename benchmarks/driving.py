@@ -7,7 +7,7 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
-from AnyQt.QtCore import QEventLoop
+from AnyQt.QtCore import QEvent, QEventLoop
 from AnyQt.QtWidgets import QApplication
 from Orange.widgets.widget import OWWidget
 from orangewidget.utils.signals import LazyValue, notify_input_helper
@@ -92,5 +92,6 @@ class Bench:
         self.widget.onDeleteWidget()
         self.widget.close()
         self.widget.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.DeferredDelete)  # no event loop is running
         self.sent.clear()
         gc.collect()
