@@ -94,18 +94,18 @@ class Ranking:
         hits, tp, flagged, positives = self._hits, self._tp, self._flagged, self._positives
         auc, average = AUC.formula(self.sums), AVERAGE_PRECISION.formula(self.sums)
         negatives = self._negatives or math.nan
-        of_positives = np.array(
-            [
-                (self._below + self._ties / 2) / negatives - auc,
-                tp / flagged - average + np.cumsum(hits * (flagged - tp) / (flagged * flagged)),
-            ]
-        )
-        of_negatives = np.zeros((2, 2 * len(hits) + 1))
-        of_negatives[0, :-1:2], of_negatives[0, 1::2] = tp, tp - hits / 2
-        of_negatives[0] = (of_negatives[0] / positives - auc) / negatives
-        lost = np.cumsum(hits * tp / (flagged * flagged)) / -positives
-        of_negatives[1, 1::2] = of_negatives[1, 2::2] = lost
-        return of_positives / positives, of_negatives
+        of_positives, of_negatives = np.empty((2, len(hits))), np.zeros((2, 2 * len(hits) + 1))
+        steps = hits / (flagged * flagged)
+        of_positives[0] = (self._below + self._ties / 2) / negatives - auc
+        of_positives[1] = tp / flagged - average + np.cumsum(steps * (flagged - tp))
+        of_positives /= positives
+        on_auc, on_precision = of_negatives
+        on_auc[:-1:2], on_auc[1::2] = tp, tp - hits / 2
+        on_auc /= positives  # in place, as these are the longest arrays
+        on_auc -= auc
+        on_auc /= negatives
+        on_precision[1::2] = on_precision[2::2] = np.cumsum(steps * tp) / -positives
+        return of_positives, of_negatives
 
 
 def fair(weight: float, variance: float) -> float:
@@ -124,9 +124,10 @@ def rank_sums(sweep: Sweep, intervals: bool = True) -> RankSums:
     ranking = Ranking(*weights)
     if not intervals:
         return ranking.sums
-    variances = [side.variance_between(ends) for side, ends in runs]
+    is_plain = positives.weights is None and positives.variances is None
+    variances = weights if is_plain else [side.variance_between(ends) for side, ends in runs]
     parts = [
-        np.square(influence) @ variance * [fair(weight.sum(), variance.sum()), 1]
+        np.square(influence, out=influence) @ variance * [fair(weight.sum(), variance.sum()), 1]
         for influence, weight, variance in zip(
             ranking.influences(), weights, variances, strict=True
         )

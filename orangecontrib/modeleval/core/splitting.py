@@ -1,5 +1,6 @@
 """Dealing rows into training, validation and test parts, and the training part into folds."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -34,33 +35,45 @@ class Rows:
         Any stretch of the line has the strata in proportion, unless it is in order of time.
         """
         together = self.times if self.groups is None else self.groups
-        units = (
-            np.arange(self.size)
-            if together is None
-            else np.unique(together, return_inverse=True)[1]
-        )
-        sizes = np.bincount(units)
+        units = None if together is None else np.unique(together, return_inverse=True)[1]
         if self.times is not None:
-            keys = np.full(len(sizes), -np.inf)
-            np.maximum.at(keys, units, self.times)
-            order = np.argsort(keys, kind="stable")
+            order = np.argsort(_largest(self.times, units), kind="stable")
         else:
-            # Small types keep the shuffled look-ups in the processor's cache.
-            kind = np.min_scalar_type(0 if self.strata is None else self.strata.max())
-            strata = np.zeros(len(sizes), dtype=kind)
-            if self.strata is not None:
-                # A group goes by its rarest class, which is the one that could end up in one part.
-                rarity = np.argsort(np.argsort(-np.bincount(self.strata), kind="stable"))
-                np.maximum.at(strata, units, rarity.astype(kind)[self.strata])
-            order = rng.permutation(len(sizes))
-            order = order[np.argsort(strata[order], kind="stable")]
-            totals, own = np.bincount(strata, sizes), strata[order]
-            sizes = sizes if together is None else sizes[order]
-            within = np.cumsum(sizes) - sizes / 2 - (np.cumsum(totals) - totals)[own]
-            order = order[np.argsort(within / totals[own] + 1e-9 * rng.random(len(order)))]
+            sizes = None if units is None else np.bincount(units)
+            order = _shuffled(_largest(self._rarities(), units), sizes, rng)
         places = np.empty(len(order), dtype=np.int32)
-        places[order] = np.arange(len(order))
-        return places if together is None else places[units]
+        places[order] = np.arange(len(order), dtype=np.int32)
+        return places if units is None else places[units]
+
+    def _rarities(self) -> Ints:
+        """A group goes by its rarest class, which is the one that could end up in one part."""
+        if self.strata is None:
+            return np.zeros(self.size, dtype=np.int8)
+        rarity = np.argsort(np.argsort(-np.bincount(self.strata), kind="stable"))
+        # A small type keeps the shuffled look-ups in the processor's cache.
+        return rarity.astype(np.min_scalar_type(-len(rarity)))[self.strata]
+
+
+def _largest(values: np.ndarray, units: Ints | None) -> np.ndarray:
+    """Of each unit. With no `units`, each row is one."""
+    if units is None:
+        return values
+    largest = np.full(units.max() + 1, values.min())
+    np.maximum.at(largest, units, values)
+    return largest
+
+
+def _shuffled(strata: Ints, sizes: Ints | None, rng: np.random.Generator) -> Ints:
+    """An order of units that spreads each stratum's rows evenly. With no `sizes`, each has one."""
+    order = rng.permutation(len(strata))
+    order = order[np.argsort(strata[order], kind="stable")]
+    keys, ends = rng.random(len(order)), np.cumsum(np.bincount(strata)).tolist()
+    keys *= 1e-9  # they only settle ties between strata
+    for run in map(slice, [0, *ends], ends):
+        own = np.broadcast_to(1, run.stop - run.start) if sizes is None else sizes[order[run]]
+        middles = np.cumsum(own) - own / 2
+        keys[run] += np.divide(middles, own.sum(), out=middles)
+    return order[np.argsort(keys)]
 
 
 def cut(places: Ints, shares: Sequence[float]) -> Ints | None:
@@ -70,7 +83,8 @@ def cut(places: Ints, shares: Sequence[float]) -> Ints | None:
         return None
     starts, aims = [0], np.cumsum(shares)[used] / sum(shares) * len(places)
     for done, aim in enumerate(aims[:-1], start=1):
-        nearest = int(np.abs(ends - aim).argmin()) + 1
+        first = max(int(ends.searchsorted(math.ceil(aim))) - 1, 0)
+        nearest = first + int(np.abs(ends[first : first + 2] - aim).argmin()) + 1
         starts.append(min(max(nearest, starts[-1] + 1), len(ends) - (len(used) - done)))
     return used.astype(np.int16).repeat(np.diff([*starts, len(ends)]))[places].astype(np.intp)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .basics import Floats, Ints, Mask, Numbers
 from .counts import Counts
-from .sample import Sample
+from .sample import BLOCK, Sample
 
 #: The threshold that flags nothing even when a probability is exactly 1.
 ABOVE_ALL = 1.01
@@ -23,11 +23,12 @@ class Ranked:
 
     @classmethod
     def of(cls, values: Floats, rows: Mask, *columns: Floats | None) -> "Ranked":
-        places = rows.nonzero()[0]
-        values = values.take(places)
         if all(column is None for column in columns):
+            values = _compressed(values, rows)
             values.sort()  # a third of the time of argsort
             return cls(values)
+        places = rows.nonzero()[0]
+        values = values.take(places)
         order = values.argsort()
         places = places.take(order)
         return cls(values.take(order), *(c if c is None else c.take(places) for c in columns))
@@ -71,6 +72,16 @@ class Ranked:
     @cached_property
     def _running_variance(self) -> Floats | None:
         return _running(self.variances)
+
+
+def _compressed(values: Floats, rows: Mask) -> Floats:
+    """Block by block, since numpy would first list the place of every row."""
+    found, done = np.empty(np.count_nonzero(rows)), 0
+    for start in range(0, len(values), BLOCK):
+        some = values[start : start + BLOCK].compress(rows[start : start + BLOCK])
+        found[done : done + len(some)] = some
+        done += len(some)
+    return found
 
 
 def _run_sums(values: Floats | None, ends: Ints) -> Floats:
