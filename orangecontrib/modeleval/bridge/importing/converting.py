@@ -161,6 +161,7 @@ def _data_rows(column: Column | None, rows: Ints, actual: Floats) -> tuple[Ints,
             )
     is_unit = np.zeros(len(actual), dtype=bool)
     is_unit[firsts] = True
+    # A sum that converts as it goes would keep the window's thread waiting.
     return np.flatnonzero(is_unit), np.cumsum(is_unit.astype(np.intp))[firsts] - 1
 
 

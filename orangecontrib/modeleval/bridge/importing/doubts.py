@@ -69,12 +69,15 @@ def _slips(
     if classes := layout.classes:
         sizes = np.bincount(results.actual.astype(np.intp), minlength=len(classes))
         named = {key_of(role.label) for role in layout.roles.values()}
-        for place, (key, name) in enumerate(classes.items()):
-            if (
-                0 < sizes[place] <= _FEW < sizes.max() / 10
-                and key not in named
-                and not (results.predicted == place).any()
-            ):
+        most = sizes.max()
+        rare = {
+            place: name
+            for place, (key, name) in enumerate(classes.items())
+            if 0 < sizes[place] <= _FEW < most / 10 and key not in named
+        }
+        predicted = set(np.unique(results.predicted).tolist()) if rare else set()
+        for place, name in rare.items():
+            if place not in predicted:
                 row = rows[results.actual == place].min() + 1
                 yield (
                     f"The actual class {text.quoted(name)}, first in row {row:,}, is very rare "
