@@ -40,6 +40,20 @@ def sums_by(places: Ints, values: Floats | None, size: int = 0) -> Floats:
     return np.bincount(places, values, size).astype(float, copy=False)
 
 
+def largest_by(places: Ints, values: np.ndarray, least: float) -> np.ndarray:
+    """The largest value at each place, and `least` at a place that has none."""
+    found = np.full(places.max() + 1, least, dtype=values.dtype)
+    np.maximum.at(found, places, values)
+    return found
+
+
+def run_starts(values: Floats) -> Mask:
+    """Which of some ascending values differ from the one before."""
+    is_new = np.ones(len(values), dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=is_new[1:])
+    return is_new
+
+
 def largest(values: Floats, most: int) -> Ints:
     """The places of the largest values, in falling order; of equal ones, the first.
 

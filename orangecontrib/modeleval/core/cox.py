@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .basics import Floats
+from .basics import Floats, run_starts
 from .logistic import fit_logistic, log_odds, standard_errors
 from .sweep import Ranked, Sweep
 
@@ -62,7 +62,7 @@ def _grouped(side: Ranked) -> Floats:
     """Mean logits, with their weights and variances."""
     values = side.values
     if len(values) <= _MOST_ROWS:
-        starts = np.flatnonzero(np.diff(values, prepend=-1.0))
+        starts = np.flatnonzero(run_starts(values))
     else:
         low, high = log_odds(values[[0, -1]], CLIP)
         edges = 1 / (1 + np.exp(-np.linspace(low, high, round(1 / _FINEST))))

@@ -1,7 +1,7 @@
 """The ranking scores of many classes: each against the rest, and their macro mean."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,8 +14,6 @@ from .ranks import RANKING_METRICS, RankSpread, RankSums, rank_sums, row_influen
 from .sample import Sample
 from .sweep import Sweep
 
-_SUMS = 5
-
 
 @dataclass(frozen=True, eq=False)
 class ClassSums:
@@ -25,12 +23,12 @@ class ClassSums:
     collects garbage.
     """
 
-    classes: Sequence[str]
+    classes: tuple[str, ...]
     table: Floats
 
     @cached_property
     def values(self) -> dict[str, Floats]:
-        sums = RankSums(*self.table[:_SUMS])
+        sums = RankSums(*self.table[:-2])
         return {m.name: np.clip(m.formula(sums), *m.bounds) for m in RANKING_METRICS}
 
     def scores(self, name: str) -> list[float]:
@@ -73,10 +71,13 @@ MACRO_METRICS = tuple(map(_macro, RANKING_METRICS))
 class RankedClasses:
     """One model's scores class by class, in the form that the class table shows."""
 
-    classes: tuple[str, ...]
     sizes: Floats
     averages: dict[str, Estimates]
     sums: ClassSums
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.sums.classes
 
     def of_class(self, place: int) -> Estimates:
         return self.sums.of_class(place)
@@ -86,7 +87,7 @@ class RankedClasses:
 
 
 def all_classes_scorer(
-    classes: Sequence[str], actual: Ints, sample: Sample, intervals: bool
+    classes: tuple[str, ...], actual: Ints, sample: Sample, intervals: bool
 ) -> Callable[[Floats], Estimates]:
     occurring = np.flatnonzero(np.bincount(actual))
 
@@ -98,7 +99,10 @@ def all_classes_scorer(
 
     @np.errstate(all="ignore")
     def score(values: Floats) -> Estimates:
-        table, together = np.zeros((_SUMS + 2, len(classes))), np.zeros((2, len(actual)))
+        table, together = (
+            np.zeros((len(fields(RankSums)) + 1, len(classes))),
+            np.zeros((2, len(actual))),
+        )
         table[1] = 1  # what a class without rows is ranked against
         for place in occurring:
             rows = np.ascontiguousarray(values[:, place]), actual == place, sample.weights

@@ -164,7 +164,8 @@ def refocused(found: Curves, focus: Focus, folds: bool = False) -> Curves:
     predictions, model, sample = focus.predictions, focus.model, focus.predictions.sample
 
     def curve(place: int, rows: slice | Ints = slice(None)) -> Curve:
-        sweep = sweep_of(model.values, predictions.actual, sample, place, rows)
+        part = sample.within(rows, exact=False)
+        sweep = sweep_of(model.values[rows], predictions.actual[rows], part, place)
         return Curve(model.name, model.position, predictions.classes[place], *_drawn(sweep))
 
     if not found.averaged:
@@ -173,7 +174,7 @@ def refocused(found: Curves, focus: Focus, folds: bool = False) -> Curves:
         return replace(found, focus=focus, fold_curves=fold_curves)
     means = dict(next(row for row in found.summary.rows if row.model == model.name).estimates)
     totals = predictions.class_totals
-    by_class = RankedClasses(predictions.classes, totals, {"macro": means}, means[AUC.name].sums)
+    by_class = RankedClasses(totals, {"macro": means}, means[AUC.name].sums)
     common = np.sort(
         np.argsort(-totals, kind="stable")[: min(MOST_CURVES, np.count_nonzero(totals))]
     )

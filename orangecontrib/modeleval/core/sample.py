@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .basics import SEED, Floats, Ints, Numbers
+from .basics import SEED, Floats, Ints, Numbers, largest_by
 
 BLOCK = 32_768  # rows whose temporary arrays still fit in the processor's cache
 _ONE_THREAD = 8192  # of longer products, BLAS wakes threads that cost more than they save
@@ -86,9 +86,7 @@ class Sample:
 
     def largest_by_row(self, values: Floats) -> Floats:
         """For each data row, the largest value among its predictions; -inf if it has none."""
-        largest = np.full(len(self.is_used), -np.inf)
-        np.maximum.at(largest, self.rows, values)
-        return largest
+        return largest_by(self.rows, values, -np.inf)
 
     def groups(self, most: int = GROUPS) -> Ints:
         """The units that a bootstrap resamples: the data rows, or random groups of many."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .basics import Floats, InputError, Ints
+from .basics import Floats, InputError, Ints, largest_by
 
 PARTS = "Training", "Validation", "Test"
 
@@ -36,11 +36,13 @@ class Rows:
         """
         together = self.times if self.groups is None else self.groups
         units = None if together is None else np.unique(together, return_inverse=True)[1]
-        if self.times is not None:
-            order = np.argsort(_largest(self.times, units), kind="stable")
+        keys: np.ndarray = self._rarities() if self.times is None else self.times
+        if units is not None:
+            keys = largest_by(units, keys, keys.min())
+        if self.times is None:
+            order = _shuffled(keys, None if units is None else np.bincount(units), rng)
         else:
-            sizes = None if units is None else np.bincount(units)
-            order = _shuffled(_largest(self._rarities(), units), sizes, rng)
+            order = np.argsort(keys, kind="stable")
         places = np.empty(len(order), dtype=np.int32)
         places[order] = np.arange(len(order), dtype=np.int32)
         return places if units is None else places[units]
@@ -52,15 +54,6 @@ class Rows:
         rarity = np.argsort(np.argsort(-np.bincount(self.strata), kind="stable"))
         # A small type keeps the shuffled look-ups in the processor's cache.
         return rarity.astype(np.min_scalar_type(-len(rarity)))[self.strata]
-
-
-def _largest(values: np.ndarray, units: Ints | None) -> np.ndarray:
-    """Of each unit. With no `units`, each row is one."""
-    if units is None:
-        return values
-    largest = np.full(units.max() + 1, values.min())
-    np.maximum.at(largest, units, values)
-    return largest
 
 
 def _shuffled(strata: Ints, sizes: Ints | None, rng: np.random.Generator) -> Ints:

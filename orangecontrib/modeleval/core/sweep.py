@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .basics import Floats, Ints, Mask, Numbers
+from .basics import Floats, Ints, Mask, Numbers, run_starts
 from .counts import Counts
 from .sample import BLOCK, Sample
 
@@ -59,7 +59,7 @@ class Ranked:
         values = self.values[
             np.searchsorted(self.values, low) : np.searchsorted(self.values, high, "right")
         ]
-        return values[_starts(values)]
+        return values[run_starts(values)]
 
     def last_below(self, thresholds: Numbers) -> Numbers:
         below = np.searchsorted(self.values, thresholds)
@@ -101,13 +101,6 @@ def _running(values: Floats | None) -> Floats | None:
     np.cumsum(values[::-1], out=sums[0, :-1][::-1])
     np.cumsum(values, out=sums[1, 1:])
     return sums
-
-
-def _starts(values: Floats) -> Mask:
-    """Which of some ascending values differ from the one before."""
-    is_new = np.ones(len(values), dtype=bool)
-    np.not_equal(values[1:], values[:-1], out=is_new[1:])
-    return is_new
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +152,7 @@ class Sweep:
         each of them, so that the odd runs are the ties.
         """
         positives, negatives = self.positives.values, self.negatives.values
-        starts = _starts(positives).nonzero()[0]
+        starts = run_starts(positives).nonzero()[0]
         levels, ends = positives[starts], np.empty(2 * len(starts) + 2, dtype=np.intp)
         ends[0], ends[-1] = 0, len(negatives)
         ends[1:-1:2] = ends[2:-1:2] = np.searchsorted(negatives, levels)
@@ -170,7 +163,7 @@ class Sweep:
 
     def thresholds(self, most: int) -> Floats:
         """The distinct probabilities, or about `most` spread over each class; then `ABOVE_ALL`."""
-        if sum(np.count_nonzero(_starts(side.values)) for side in self._sides) <= most:
+        if sum(np.count_nonzero(run_starts(side.values)) for side in self._sides) <= most:
             chosen = [side.distinct(0, 1) for side in self._sides]
         else:
             # Going by rows and not by distinct values keeps every large tie.
@@ -190,13 +183,7 @@ class Sweep:
         return self.positives, self.negatives
 
 
-def sweep_of(
-    probabilities: Floats,
-    actual: Ints,
-    sample: Sample,
-    positive: int,
-    rows: slice | Ints = slice(None),
-) -> Sweep:
-    """Of one class against the rest, in all predictions or in some `rows`."""
-    known = (c if c is None else c[rows] for c in (sample.weights, sample.variances))
-    return Sweep.of(probabilities[:, positive][rows], actual[rows] == positive, *known)
+def sweep_of(probabilities: Floats, actual: Ints, sample: Sample, positive: int) -> Sweep:
+    """Of one class against the rest."""
+    is_positive = actual == positive
+    return Sweep.of(probabilities[:, positive], is_positive, sample.weights, sample.variances)

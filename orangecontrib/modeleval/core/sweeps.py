@@ -24,6 +24,7 @@ class Sweeps:
     """
 
     focus: Focus
+    is_positive: Mask
     by_model: dict[str, Sweep]
     flag_none: Counts
 
@@ -53,24 +54,21 @@ class Sweeps:
             for model in predictions.each_model(progress, end=0.5)
         }
         is_positive = predictions.actual == focus.positive
-        return cls(focus, by_model, binary_counts(is_positive, np.zeros_like(is_positive), sample))
+        none = binary_counts(is_positive, np.zeros_like(is_positive), sample)
+        return cls(focus, is_positive, by_model, none)
 
     @cached_property
     def parts(self) -> list[slice | Ints]:
         """The predictions that cross-fitting holds out in turn."""
         sample = self.focus.predictions.sample
-        parts = sample.parts(self._is_positive.view(np.int8))
+        parts = sample.parts(self.is_positive.view(np.int8))
         return list(replace(sample, folds=parts).fold_rows.values())
-
-    @cached_property
-    def _is_positive(self) -> Mask:
-        return self.focus.predictions.actual == self.focus.positive
 
     def cross_fit(
         self, model: Model, choose: Callable[[Remainder], float]
     ) -> tuple[Counts, list[float]]:
         """Count each part at a threshold that was chosen without it. Also gives the thresholds."""
-        sample, is_positive = self.focus.predictions.sample, self._is_positive
+        sample, is_positive = self.focus.predictions.sample, self.is_positive
         values = np.ascontiguousarray(model.values[:, self.focus.positive])
         is_flagged, thresholds = np.empty_like(is_positive), []
         for rows in self.parts:
