@@ -7,6 +7,7 @@ Each reader gives the values as the core wants them, and a mask of the rows that
 import numpy as np
 
 from ..core.basics import Mask
+from ..core.blocks import BLOCK, blocks
 
 Column = tuple[np.ndarray, Mask | None]
 
@@ -45,16 +46,23 @@ def read_labels(values: np.ndarray, classes: int) -> Column:
 
 def read_probabilities(values: np.ndarray) -> Column:
     values = np.asarray(values, dtype=float)
-    with np.errstate(all="ignore"):
-        totals = values @ np.ones(values.shape[1])
-    missing = _some(np.isnan(totals)) if np.isnan(totals.min()) else None
-    present, totals = (values, totals) if missing is None else (values[~missing], totals[~missing])
-    low, high = present.min(), present.max()
-    if low < -ROUNDING or high > 1 + ROUNDING:
+    is_missing, extremes = np.zeros(len(values), dtype=bool), []
+    for block in blocks(len(values), BLOCK // values.shape[1] + 1):
+        some = values[block]
+        with np.errstate(all="ignore"):
+            totals = some @ np.ones(values.shape[1])
+        if np.isnan(totals.min()):
+            is_missing[block] = gaps = np.isnan(totals)
+            some, totals = some[~gaps], totals[~gaps]
+        if len(some):
+            extremes.append((-some.min(), some.max(), 1 - totals.min(), totals.max() - 1))
+    missing = _some(is_missing) if is_missing.any() else None
+    under, high, *off = np.max(extremes, axis=0)
+    if under > ROUNDING or high > 1 + ROUNDING:
         raise Unusable("are not between 0 and 1")
-    if max(1 - totals.min(), totals.max() - 1) > SUM_TOLERANCE:
+    if max(off) > SUM_TOLERANCE:
         raise Unusable("do not add up to 1")
-    return (values.clip(0, 1) if low < 0 or high > 1 else values), missing
+    return (values.clip(0, 1) if under > 0 or high > 1 else values), missing
 
 
 def _some(missing: Mask) -> Mask:

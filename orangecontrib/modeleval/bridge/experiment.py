@@ -235,7 +235,7 @@ def _folds(outcomes: Outcomes, folds: int) -> list[tuple[Ints, Ints]]:
 def _line(outcomes: Outcomes, rows: Ints, seed: int) -> Ints:
     """An order of these rows in which any stretch has the classes in proportion."""
     strata = outcomes.actual[rows] if outcomes.classes else None
-    return np.argsort(Rows(len(rows), strata).line_up(np.random.default_rng(seed)))
+    return Rows(len(rows), strata).line_up(np.random.default_rng(seed)).order
 
 
 def _halves(outcomes: Outcomes, training: Ints, held: Ints) -> list[tuple[Ints, Ints]]:

@@ -10,6 +10,7 @@ from Orange.evaluation import Results
 
 from ..core import text
 from ..core.basics import InputError, Mask, Numbers, Progress, no_progress
+from ..core.blocks import sums_by
 from ..core.counts import class_scales
 from ..core.predictions import Changes, Model, Predictions, UnusableModel, check_limits
 from ..core.sample import Sample
@@ -86,7 +87,8 @@ def read_results(
     if changes.prevalence and changes.prevalence[0] in classes:
         name, share = changes.prevalence
         used_weights = _reweighted(actual == classes.index(name), used_weights, share)
-    sample = Sample(view(rows), used_weights, view(sampling.fold_numbers(results)))
+    folds = view(sampling.fold_numbers(results))
+    sample = Sample(view(rows), used_weights, folds, may_repeat=results.row_indices is not None)
 
     def viewed(found: list[Model]) -> tuple[Model, ...]:
         return tuple(Model(m.name, m.position, view(m.values)) for m in found)
@@ -184,7 +186,7 @@ def _checked(weights: np.ndarray | None) -> np.ndarray | None:
 
 
 def _reweighted(is_positive: Mask, weights: np.ndarray | None, prevalence: float) -> np.ndarray:
-    negatives, positives = np.bincount(is_positive, weights, 2)
+    negatives, positives = sums_by(is_positive, weights, 2)
     scales = np.where(is_positive, *class_scales(float(positives), float(negatives), prevalence))
     return _read_only(scales if weights is None else scales * weights, None)
 

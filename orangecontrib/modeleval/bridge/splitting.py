@@ -10,7 +10,7 @@ from Orange.widgets.utils.annotated_data import add_columns
 from orangewidget.utils.signals import LazyValue
 
 from ..core import text
-from ..core.basics import InputError, Ints
+from ..core.basics import InputError, Ints, class_codes
 from ..core.parts import Split, count_copies
 from ..core.splitting import PARTS, Rows, split_rows
 from .tables import with_columns
@@ -55,7 +55,7 @@ def split_table(data: Table, plan: Plan) -> Split:
     else:
         basis.append(f"shuffled with seed {plan.seed}")
         if classes and plan.stratified and values is not None:
-            strata = np.nan_to_num(values, nan=len(classes)).astype(np.intp)
+            strata = class_codes(values, len(classes))
             loose = plan.group_by in columns_of(data, ordered=False)
             basis.append("with the classes in proportion" + " as far as the groups allow" * loose)
     if plan.group_by in columns_of(data, ordered=False):

@@ -6,21 +6,21 @@ import numpy as np
 from scipy.sparse import issparse
 
 from ..core.basics import SEED, Floats
-from ..core.sample import BLOCK
+from ..core.blocks import blocks
 
 _CROWD = 10  # identical rows, from which their mean probability says nothing of any one's class
 
 
-def fingerprints(*blocks: Any) -> np.ndarray:
-    """Equal for rows that are equal in all blocks of columns, and all but surely not for others."""
-    size = blocks[0].shape[0]
+def fingerprints(*matrices: Any) -> np.ndarray:
+    """Equal for rows that are equal in all the matrices, and all but surely not for others."""
+    size = matrices[0].shape[0]
     rng, total = np.random.default_rng(SEED), np.zeros(size, dtype=np.uint64)
-    for block in blocks:
-        if issparse(block):
-            block = block @ rng.random(block.shape[1])
-        for start in range(0, size if block.size else 0, BLOCK):
-            some = total[start : start + BLOCK]
-            for column in np.reshape(block[start : start + BLOCK], (len(some), -1)).T:
+    for matrix in matrices:
+        if issparse(matrix):
+            matrix = matrix @ rng.random(matrix.shape[1])
+        for block in blocks(size if matrix.size else 0):
+            some = total[block]
+            for column in np.reshape(matrix[block], (len(some), -1)).T:
                 bits = (
                     np.where(np.isnan(column), np.nan, column + 0.0).astype(float).view(np.uint64)
                 )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from Orange.evaluation import Results
 
-from ..core.basics import Progress, no_progress
+from ..core.basics import Floats, Progress, no_progress
 from ..core.calibration import Calibration
 from ..core.heldout import HeldOut
 from ..core.maps import apply_by_name
@@ -38,18 +38,19 @@ def thresholded_test_results(results: Results, test: HeldOut, tuning: Tuning) ->
 
 def recalibrated_results(results: Results, calibration: Calibration) -> Results:
     """The cross-fitted probabilities, labelled by the most probable class."""
-    predictions, changes = (
-        calibration.focus.predictions,
-        _recalibration(calibration, "cross-fitted on these rows"),
+    changes = _recalibration(calibration, "cross-fitted on these rows")
+    predictions = calibration.focus.predictions
+    models = {model.name: model for model in predictions.models}
+    assert calibration.probabilities is not None
+    return _recalibrated(
+        results, predictions, models, calibration.probabilities, calibration, changes
     )
-    models = {name: judged.model for name, judged in calibration.after.items()}
-    return _recalibrated(results, predictions, models, calibration, changes)
 
 
 def recalibrated_test_results(results: Results, test: HeldOut, calibration: Calibration) -> Results:
     changes = _for_test(_recalibration(calibration, "fitted on other rows"), test)
-    models = {name: calibration.mapped(test, name) for name in test.models}
-    return _recalibrated(results, test.predictions, models, calibration, changes)
+    mapped = np.array([calibration.mapped(test, name).values for name in test.models])
+    return _recalibrated(results, test.predictions, test.models, mapped, calibration, changes)
 
 
 def _recalibration(calibration: Calibration, how: str) -> Changes:
@@ -69,20 +70,23 @@ def _recalibrated(
     results: Results,
     predictions: Predictions,
     models: Mapping[str, Model],
+    probabilities: Floats,
     calibration: Calibration,
     changes: Changes,
 ) -> Results:
     """A row that the scores left out gets the map of all rows, which has not seen it."""
     changed, kept = _same_rows(results, list(models), changes), predictions.kept
-    changed.probabilities = np.empty((len(models), changed.nrows, len(predictions.classes)))
-    classes = calibration.focus.predictions.classes, predictions.classes
-    for place, (name, model) in enumerate(models.items()):
-        mapped = changed.probabilities[place]
-        mapped[slice(None) if kept is None else kept] = model.values
-        if kept is not None:
+    changed.probabilities = probabilities
+    if kept is not None:
+        changed.probabilities = np.empty((len(models), changed.nrows, len(predictions.classes)))
+        changed.probabilities[:, kept] = probabilities
+        classes = calibration.focus.predictions.classes, predictions.classes
+        for mapped, (name, model) in zip(changed.probabilities, models.items(), strict=True):
             others = np.asarray(results.probabilities[model.position], dtype=float)[~kept]
             mapped[~kept] = apply_by_name(calibration.maps[name], *classes, others)
-        changed.predicted[place] = np.where(np.isnan(mapped[:, 0]), np.nan, most_probable(mapped))
+    for labels, mapped in zip(changed.predicted, changed.probabilities, strict=True):
+        labels[:] = most_probable(mapped)
+        labels[np.isnan(mapped[:, 0])] = np.nan
     return changed
 
 

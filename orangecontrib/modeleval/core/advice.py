@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import text
-from .basics import sums_by
+from .blocks import sums_by
 from .errors import MAE, MAPE, MEAN_ERROR, R2, RMSE, WAPE
 from .labels import ACCURACY, BALANCED_ACCURACY, F1, PRECISION, RECALL, SPECIFICITY
 from .metric import Metric

@@ -28,6 +28,11 @@ def no_progress(_done: float) -> None:
     """The progress callback for callers that do not follow the work."""
 
 
+def stretch(progress: Progress, start: float, end: float) -> Progress:
+    """For a step that takes the whole work from one share to another."""
+    return lambda done: progress(start + (end - start) * done)
+
+
 def ratio(numerator: Numbers, denominator: Numbers) -> Numbers:
     """Divide, giving NaN (undefined) wherever the denominator is zero."""
     if isinstance(denominator, np.ndarray):
@@ -35,9 +40,10 @@ def ratio(numerator: Numbers, denominator: Numbers) -> Numbers:
     return numerator / (denominator or np.nan)
 
 
-def sums_by(places: Ints, values: Floats | None, size: int = 0) -> Floats:
-    """With no `values`, each row counts 1."""
-    return np.bincount(places, values, size).astype(float, copy=False)
+def class_codes(target: Floats, classes: int) -> Ints:
+    """A missing value gets the code after the last class's."""
+    codes = np.empty(len(target), dtype=np.min_scalar_type(-classes - 1))
+    return np.fmin(target, classes, out=codes, casting="unsafe")
 
 
 def largest_by(places: Ints, values: np.ndarray, least: float) -> np.ndarray:

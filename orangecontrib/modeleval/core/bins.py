@@ -7,7 +7,8 @@ import numpy as np
 
 from .basics import Floats, Z
 from .intervals import wilson_interval
-from .sweep import Ranked, Sweep
+from .ranked import Ranked
+from .sweep import Sweep
 
 BINS = 10
 
@@ -81,7 +82,5 @@ class Bins:
 def _sums(side: Ranked, reach: Floats) -> Floats:
     """Each bin's weight, weighted sum of probabilities, and variance."""
     ends = np.searchsorted(side.values, reach, "right")
-    weighted = side.values if side.weights is None else side.values * side.weights
-    totals, filled = np.zeros(len(ends) - 1), np.flatnonzero(np.diff(ends))
-    totals[filled] = np.add.reduceat(weighted, ends[filled])
+    totals = side.sums_between(ends, lambda values: values)
     return np.array([side.between(ends), totals, side.variance_between(ends)])

@@ -8,7 +8,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from . import text
-from .basics import Floats, Ints, Mask, Numbers, Progress, no_progress
+from .basics import Floats, Ints, Mask, Numbers, Progress, no_progress, stretch
+from .blocks import sums_by
 from .consistency import Finding
 from .corp import Corp
 from .focus import Focus
@@ -64,7 +65,7 @@ class Judge:
             predictions.class_totals,
             predictions.class_totals
             if variances is None
-            else np.bincount(predictions.actual, variances, len(predictions.classes)),
+            else sums_by(predictions.actual, variances, len(predictions.classes)),
         )
 
     def __call__(self, model: Model) -> Judged:
@@ -80,9 +81,7 @@ class Judge:
 
     def _sweep(self, values: Floats, event: Event) -> Sweep:
         sample = self._predictions.sample
-        return Sweep.of(
-            *event.of(values, self._predictions.actual), sample.weights, sample.variances
-        )
+        return Sweep.of(*event.of(values, self._predictions.actual), *sample.weighting)
 
     @cached_property
     def _losses(self) -> Losses:
@@ -123,6 +122,7 @@ class Calibration:
     before: dict[str, Judged]
     after: dict[str, Judged]
     maps: dict[str, Map]
+    probabilities: Floats | None  # those of `after`, as the one array that `Results` hold
 
     @property
     def shown(self) -> dict[str, Judged]:
@@ -163,16 +163,21 @@ def evaluate_calibration(
     check_method(method)
     predictions, event = focus.predictions, event_of(focus, confidence)
     judge, recalibrator = Judge(predictions, event), Recalibrator(predictions)
-    before, after, maps, rows = {}, {}, {}, []
-    for model in predictions.each_model(progress):
-        before[model.name] = judge(model)
+    before = predictions.for_models(judge, stretch(progress, 0, 1 if method == "none" else 0.4))
+    after, maps, probabilities, rows = {}, dict[str, Map](), None, []
+    if method != "none":
+        probabilities, maps = recalibrator.recalibrated(method, stretch(progress, 0.4, 0.6))
+        mapped = zip(predictions.models, probabilities, strict=True)
+        after = replace(
+            predictions, models=tuple(replace(model, values=own) for model, own in mapped)
+        ).for_models(judge, stretch(progress, 0.6, 1))
+    for model in predictions.models:
+        progress(1)
         note = model_row(predictions, model, {}).note
         rows.append(
             replace(_row(before[model.name], EVALUATION, ORIGINAL, method, verdicts), note=note)
         )
-        if method != "none":
-            mapped, maps[model.name] = recalibrator.recalibrated(model, method, progress)
-            after[model.name] = judge(mapped)
+        if after:
             rows.append(_row(after[model.name], CROSS_FITTED, RECALIBRATED, method))
 
     many, shares = (
@@ -194,7 +199,7 @@ def evaluate_calibration(
         qualifiers={metric.name: "all classes" for metric in METRICS[:5] if many},
     )
     about = {"Diagram for": describe_event(focus, event)} if many else {}
-    found = Calibration(focus, sheet, event, method, before, after, maps)
+    found = Calibration(focus, sheet, event, method, before, after, maps, probabilities)
     rows = [*sheet.rows, *(_test_rows(found, test, shares) if test else ())]
     rows.sort(key=lambda row: math.inf if row.position is None else row.position)
     plain = {"Stage": ORIGINAL, "Verdict": ""}

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from .basics import Floats, Ints, Mask
-from .sample import BLOCK
+from .blocks import BLOCK, blocks
 
 MOST_POINTS = 3000
 GRID = 120
@@ -81,8 +81,7 @@ class Cloud:
             if len(across) <= MOST_POINTS:
                 return Layer(across, up)
             counts = np.zeros(GRID * GRID)
-            for start in range(0, len(across), 2 * BLOCK):
-                block = slice(start, start + 2 * BLOCK)
+            for block in blocks(len(across), 2 * BLOCK):
                 cells = _bins(across[block], x_span, GRID) * GRID + _bins(up[block], y_span, GRID)
                 counts += np.bincount(cells, minlength=len(counts))
             return Layer(np.zeros(0), np.zeros(0), counts.reshape(GRID, GRID))

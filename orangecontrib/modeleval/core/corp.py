@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+from scipy.optimize import OptimizeResult, isotonic_regression
 
 from .basics import Floats, Ints
+from .blocks import BLOCK, dot
 from .sweep import Sweep
 
 
@@ -17,7 +18,7 @@ class Corp:
     right: Floats
     count: Floats
     observed: Floats
-    ends: tuple[Ints, Ints]  # of the blocks among the sweep's positives, and among its negatives
+    ends: Ints  # of the blocks among the sweep's positives, and among its negatives
 
     @classmethod
     def of(cls, sweep: Sweep) -> "Corp":
@@ -26,12 +27,14 @@ class Corp:
         >>> Corp.of(sweep).observed.tolist()
         [0.0, 0.5, 1.0]
         """
-        sides, ends = (sweep.positives, sweep.negatives), _runs(sweep)
-        hits, weights = (side.between(end) for side, end in zip(sides, ends, strict=True))
-        weights += hits
-        hits /= np.maximum(weights, 1e-300, out=weights)
-        fit = isotonic_regression(hits, weights=weights)
-        ends = ends[0][fit.blocks], ends[1][fit.blocks]
+        sides = sweep.positives, sweep.negatives
+        if len(sweep) <= BLOCK:
+            ends, fit = _pooled(sweep, _runs(sweep))
+        else:  # what a piece pools on its own is also pooled in the whole
+            inner = [
+                _pooled(piece, _runs(piece))[0].T[1:] + start for start, piece in sweep.pieces()
+            ]
+            ends, fit = _pooled(sweep, np.vstack(([0, 0], *inner)).T)
         left, right = np.full((2, len(fit.weights)), [[np.inf], [-np.inf]])
         for side, end in zip(sides, ends, strict=True):
             has = np.flatnonzero(np.diff(end))
@@ -52,16 +55,15 @@ class Corp:
             (sweep.negatives, self.ends[1], 0),
         ):
             fitted, variances = np.square(observed - outcome), side.variance_between(ends)
-            errors = np.square(side.values - outcome)
-            own += errors.sum() if side.weights is None else errors @ side.weights
-            errors -= fitted.repeat(np.diff(ends))
-            scaled = errors if side.variances is None else errors * side.variances
             sharper = (share - outcome) ** 2 - fitted
-            squares += [
-                [variances.sum()] * 2,
-                [scaled.sum(), variances @ sharper],
-                [scaled @ errors, variances @ np.square(sharper)],
-            ]
+            squares[0] += variances.sum()
+            squares[1:, 1] += variances @ sharper, variances @ np.square(sharper)
+            for runs, rows, own_ends in side.blocks(ends):
+                errors = np.square(rows.values - outcome)
+                own += errors.sum() if rows.weights is None else dot(errors, rows.weights)
+                errors -= fitted[runs].repeat(np.diff(own_ends))
+                scaled = errors if rows.is_plain else errors * rows.variances
+                squares[1:, 0] += scaled.sum(), dot(scaled, errors)
             noise += variances @ (fitted / self.count)
         curve, overall = self.count @ (observed * (1 - observed)), total * share * (1 - share)
         means = np.array([own - curve, overall - curve]) / total
@@ -69,9 +71,18 @@ class Corp:
         return np.array([own, curve, overall, *np.sqrt(np.abs(spread)), noise])
 
 
-def _runs(sweep: Sweep) -> tuple[Ints, Ints]:
+def _runs(sweep: Sweep) -> Ints:
     """Where runs of rows end among the positives and among the negatives. No run splits a tie."""
-    positive_ends, negative_ends = (ends.astype(np.int32) for ends in sweep.slots())
+    positive_ends, negative_ends = sweep.slots()
     positive_ends = positive_ends.repeat(2)
     filled = np.append(True, np.diff(positive_ends + negative_ends) > 0)
-    return positive_ends[filled], negative_ends[filled]
+    return np.array([positive_ends, negative_ends]).compress(filled, axis=1)
+
+
+def _pooled(sweep: Sweep, ends: Ints) -> tuple[Ints, OptimizeResult]:
+    """Join neighbouring runs until their shares of positives rise."""
+    hits, weights = sweep.positives.between(ends[0]), sweep.negatives.between(ends[1])
+    weights += hits
+    hits /= np.maximum(weights, 1e-300, out=weights)
+    fit = isotonic_regression(hits, weights=weights)
+    return ends[:, fit.blocks], fit

@@ -1,5 +1,6 @@
 """The four counts behind every label score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +38,12 @@ class Counts:
         tn = total - right - missed - mistaken
         # With weights, what should be 0 can be a trace of rounding, and a score divided by it.
         return cls(right, missed, mistaken, tn * (tn > 1e-12 * total))
+
+    @classmethod
+    def added(cls, parts: Sequence["Counts"]) -> "Counts":
+        variances = [part.variance for part in parts if part.variance]
+        tp, fn, fp, tn = map(sum, zip(*(part.cells for part in parts), strict=True))
+        return cls(tp, fn, fp, tn, cls.added(variances) if variances else None)
 
     def at(self, index: int | slice) -> "Counts":
         variance = self.variance and self.variance.at(index)

@@ -7,7 +7,8 @@ import numpy as np
 
 from .basics import Floats, run_starts
 from .logistic import fit_logistic, log_odds, standard_errors
-from .sweep import Ranked, Sweep
+from .ranked import Ranked
+from .sweep import Sweep
 
 CLIP = 1e-6
 
@@ -70,6 +71,5 @@ def _grouped(side: Ranked) -> Floats:
         starts = starts[starts < len(values)]
     ends = np.append(starts, len(values))
     weights = side.between(ends)
-    logits = log_odds(values, CLIP)
-    sums = np.add.reduceat(logits if side.weights is None else logits * side.weights, starts)
+    sums = side.sums_between(ends, lambda some: log_odds(some, CLIP))
     return np.array([sums / weights, weights, side.variance_between(ends)])

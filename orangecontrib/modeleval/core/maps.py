@@ -12,6 +12,7 @@ from scipy.optimize import isotonic_regression, minimize_scalar
 from scipy.special import expit, log_expit, log_softmax, softmax
 
 from .basics import SEED, Floats, InputError, Ints, Mask
+from .blocks import BLOCK, blocks
 from .logistic import fit_logistic, log_odds
 from .sample import Sample
 
@@ -54,14 +55,17 @@ class MapFitter:
     def _tally(self, probabilities: Floats, is_positive: Mask) -> Floats:
         """The weight, the positives and the sum of logits, by part and narrow range of logits."""
         _, _, weights, parts = self._rows
-        logits = log_odds(probabilities, _CLIP)
-        low, width = logits.min(), np.ptp(logits) or 1.0
-        cells = ((logits - low) * ((_CELLS - 1) / width)).astype(np.intp)
-        cells += parts * np.intp(_CELLS)
-        terms = weights, *(t if weights is None else t * weights for t in (is_positive, logits))
-        sums = np.array([np.bincount(cells, term, self._size * _CELLS) for term in terms])
-        sums = sums.reshape(3, self._size, _CELLS)
-        return self._unit * sums[..., sums[0].any(axis=0)]
+        low, high = log_odds(np.array([probabilities.min(), probabilities.max()]), _CLIP)
+        scale, sums = (_CELLS - 1) / (high - low or 1.0), np.zeros((3, self._size * _CELLS))
+        for block in blocks(len(parts), 2 * BLOCK):
+            logits = log_odds(probabilities[block], _CLIP)
+            cells = ((logits - low) * scale).astype(np.intp)
+            cells += np.multiply(parts[block], _CELLS, dtype=np.intp)
+            w = None if weights is None else weights[block]
+            terms = w, *(t if w is None else t * w for t in (is_positive[block], logits))
+            sums += [np.bincount(cells, term, sums.shape[1]) for term in terms]
+        by_part = sums.reshape(3, self._size, _CELLS)
+        return self._unit * by_part[..., by_part[0].any(axis=0)]
 
     def fit(self, method: str, without: int = -1) -> Map:
         if method == "temperature" and len(self._cells) > 1:

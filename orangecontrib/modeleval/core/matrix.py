@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from .basics import Floats, Ints, Mask, Numbers, largest, ratio
+from .blocks import sums_by
 from .counts import Counts
 from .sample import Sample
 
@@ -34,10 +35,9 @@ def confusion_matrix(
         both, are, said = (np.count_nonzero(a) for a in (actual & predicted, actual, predicted))
         neither = len(actual) - are - said + both
         return np.array([[neither, said - both], [are - both, both]], dtype=float)
-    cells = np.multiply(actual, classes, dtype=np.intp)
+    cells = np.multiply(actual, classes, dtype=np.min_scalar_type(-classes * classes))
     cells += predicted
-    sums = np.bincount(cells, weights, classes * classes)
-    return sums.reshape(classes, classes).astype(float, copy=False)
+    return sums_by(cells, weights, classes * classes).reshape(classes, classes)
 
 
 def binary_counts(is_positive: Mask, is_flagged: Mask, sample: Sample) -> Counts:
@@ -64,9 +64,9 @@ def tally(
         if groups is not None:
             cells *= width
             cells += groups
-        return np.bincount(cells, weights, 2 * classes * width).reshape(2, classes, width)
+        return sums_by(cells, weights, 2 * classes * width).reshape(2, classes, width)
 
-    sums = np.concatenate((count(actual), count(predicted)[1:]), dtype=float)
+    sums = np.concatenate((count(actual), count(predicted)[1:]))
     return sums[..., 0] if groups is None else sums
 
 

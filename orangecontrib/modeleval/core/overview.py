@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .basics import Ints, Progress, no_progress
+from .basics import Ints, Progress, no_progress, stretch
 from .calibration import METRICS as PROBABILITY_METRICS
 from .calibration import Calibration, evaluate_calibration
 from .confusion import evaluate_confusion
@@ -70,7 +70,7 @@ class Overview:
 
         yes, no = focus.sides
         costs = [[no, yes, prices[0]], [yes, no, prices[1]]] if prices else []
-        labels = evaluate_confusion(focus, lambda done: progress(done / 5), averaged, costs=costs)
+        labels = evaluate_confusion(focus, stretch(progress, 0, 0.2), averaged, costs=costs)
         metrics = [
             m for m in labels.sheet.metrics if "cost" not in m.unit or (prices and m.name == COST)
         ]
@@ -78,9 +78,9 @@ class Overview:
         found = cls(focus, sheet, labels.scoring, positive, prices)
         if (probable := found.probable) is None:
             return found
-        curves = evaluate_ranking(probable, lambda done: progress(0.2 + 0.3 * done), averaged)
+        curves = evaluate_ranking(probable, stretch(progress, 0.2, 0.5), averaged)
         calibration = evaluate_calibration(
-            probable, lambda done: progress(0.5 + 0.4 * done), confidence=averaged, verdicts=False
+            probable, stretch(progress, 0.5, 0.9), confidence=averaged, verdicts=False
         )
         sheet = _joined(sheet, curves.summary, calibration.sheet)
         qualifiers = {metric.name: "top class" for metric in GAP_METRICS if averaged}

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from .averages import Averager
-from .basics import SEED, Floats, Ints, Progress, no_progress, sums_by
+from .basics import SEED, Floats, Ints, Progress, no_progress
+from .blocks import sums_by
 from .counts import Counts
 from .errors import MAX_ERROR, MEDIAN_AE
 from .intervals import resample
@@ -129,7 +130,7 @@ class Pairing:
             )[which]
             if not which:  # DeLong takes each class's sample variance
                 weights, variances = (
-                    np.bincount(is_positive, w, 2) for w in (sample.weights, sample.variances)
+                    sums_by(is_positive, w, 2) for w in (sample.weights, sample.variances)
                 )
                 influences *= np.sqrt(list(map(fair, weights, variances)))[
                     is_positive.view(np.int8)

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from . import text
-from .basics import Floats, Ints, Mask, Numbers
+from .basics import Floats, Ints, Mask, class_codes
+from .blocks import blocks, compressed, sums_by
 from .sheet import Verdict
 from .splitting import PARTS
 
@@ -51,7 +52,8 @@ class Split:
     @cached_property
     def summary(self) -> tuple[list[Part], list[Verdict]]:
         """The three parts, and the warnings. Each takes passes over all rows."""
-        return self._parts(0), list(self._verdicts())
+        parts = self._parts(0)
+        return parts, list(self._verdicts(parts))
 
     def describe_parts(self, fold: int = 0) -> list[Part]:
         """With a `fold`, counted from 1, the training part is shown as that turn divides it."""
@@ -72,28 +74,39 @@ class Split:
         return [self._part(*row) for row in rows]
 
     def _part(self, name: str, rows: Mask, purpose: str) -> Part:
-        known = np.zeros(0) if self.target is None else self.target[rows & np.isfinite(self.target)]
         shares, summary = np.zeros(0), ""
+        if self.target is None:
+            return Part(name, int(np.count_nonzero(rows)), purpose, shares, summary)
+        is_known = np.isfinite(self.target)
+        known = compressed(self._codes if self.classes else self.target, rows & is_known)
         if len(known) and self.classes:
-            shares = np.bincount(known.astype(int), minlength=len(self.classes)) / len(known)
+            shares = sums_by(known, size=len(self.classes)) / len(known)
             named = zip(self.classes[:_MOST_NAMED], shares, strict=False)
             summary = ", ".join(f"{text.shorten(c, 18)}: {text.percent(s)}" for c, s in named)
             summary += ", …" * (len(self.classes) > _MOST_NAMED)
-        elif len(known) and self.target is not None:
-            finite = self.target[np.isfinite(self.target)]
-            places = (known - finite.min()) / (np.ptp(finite) or 1) * (_BARS - 1e-9)
-            shares = np.bincount(places.astype(int), minlength=_BARS) / len(known)
+        elif len(known):
+            low, span = self._range
+            places = (known - low) / span * (_BARS - 1e-9)
+            shares = sums_by(places.astype(np.int8), size=_BARS) / len(known)
             summary = f"mean {text.number(known.mean())}, SD {text.number(known.std())}"
         return Part(name, int(np.count_nonzero(rows)), purpose, shares, summary)
 
-    def _verdicts(self) -> Iterator[Verdict]:
-        if self.classes and self.target is not None:
-            known = np.isfinite(self.target)
-            cells = self.target[known].astype(int) * len(PARTS) + self.parts[known]
-            counts = np.bincount(cells, minlength=len(self.classes) * len(PARTS)).reshape(
-                -1, len(PARTS)
-            )
-            counts = counts[:, np.bincount(self.parts, minlength=len(PARTS)) > 0]
+    @cached_property
+    def _codes(self) -> Ints:
+        assert self.target is not None
+        return class_codes(self.target, len(self.classes))
+
+    @cached_property
+    def _range(self) -> tuple[float, float]:
+        """The least of a numeric target, and how far the others reach."""
+        assert self.target is not None
+        finite = compressed(self.target, np.isfinite(self.target))
+        return finite.min(), np.ptp(finite) or 1
+
+    def _verdicts(self, parts: list[Part]) -> Iterator[Verdict]:
+        if self.classes:
+            none = np.zeros(len(self.classes))
+            counts = np.transpose([p.shares if len(p.shares) else none for p in parts if p.rows])
             if len(lacking := np.flatnonzero(counts.any(axis=1) & ~counts.all(axis=1))):
                 names = text.listed(text.quoted(self.classes[place]) for place in lacking)
                 yield Verdict(
@@ -115,10 +128,16 @@ class Split:
 
 
 def count_copies(fingerprints: np.ndarray, parts: Ints) -> int:
-    copies: Numbers = 0
-    for part in 1, 2:  # `np.isin` takes eight times as long
-        later, earlier = (np.sort(fingerprints[rows]) for rows in (parts == part, parts < part))
-        copies += np.count_nonzero(
-            earlier.take(np.searchsorted(earlier, later), mode="clip") == later
-        )
-    return int(copies)
+    """The rows whose fingerprint is also in an earlier part. It overwrites `fingerprints`."""
+    # With the part in the last two bits, one sort puts a row's copies in order of their parts.
+    fingerprints <<= np.uint64(2)
+    np.bitwise_or(fingerprints, parts.view(np.uint8), out=fingerprints)
+    fingerprints.sort()
+    copies = 0
+    for block in blocks(len(parts) - 1):
+        later = fingerprints[1:][block]
+        gaps = later ^ fingerprints[block]
+        firsts = later[(gaps > 0) & (gaps < 4)]
+        ends = fingerprints.searchsorted(firsts, "right")
+        copies += int((ends - fingerprints.searchsorted(firsts)).sum())
+    return copies

@@ -1,14 +1,16 @@
 """The one validated, immutable view of some models' predictions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from . import text
-from .basics import Floats, InputError, Ints, Mask, Numbers, Progress
+from .basics import Floats, InputError, Ints, Mask, Numbers, Progress, no_progress
+from .blocks import sums_by
 from .sample import Sample
+from .threads import Result, side_by_side
 
 BASELINE = "Baseline"
 TUNED_HERE = "tuned on these rows"
@@ -106,19 +108,18 @@ class Predictions:
         if len(self.classes) == 2 and self.sample.weights is None:  # far quicker than a histogram
             second = np.count_nonzero(self.actual)
             return np.array([len(self.actual) - second, second], dtype=float)
-        return np.bincount(self.actual, self.sample.weights, len(self.classes)).astype(float)
+        return sums_by(self.actual, self.sample.weights, len(self.classes))
 
     def majority_labels(self) -> Ints:
         """What the baseline predicts for each row."""
         return np.full_like(self.actual, self.class_totals.argmax())
 
-    def each_model(
-        self, progress: Progress, start: float = 0.0, end: float = 1.0
-    ) -> Iterator[Model]:
-        """The models in turn, with `progress` moving from `start` to `end`."""
-        for done, model in enumerate(self.models):
-            progress(start + (end - start) * done / len(self.models))
-            yield model
+    def for_models(
+        self, work: Callable[[Model], Result], progress: Progress = no_progress
+    ) -> dict[str, Result]:
+        """What `work` gives for each model, by name. It may run on several threads at once."""
+        found = side_by_side(work, self.models, len(self.actual), progress)
+        return {model.name: result for model, result in zip(self.models, found, strict=True)}
 
     def describe_rows(self) -> str:
         """Which rows the scores are for: "2,201 rows, 10 folds pooled"."""

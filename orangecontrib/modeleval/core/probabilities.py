@@ -9,10 +9,11 @@ import numpy as np
 
 from . import text
 from .basics import Floats, Ints, Numbers
+from .blocks import Addends, add_up
 from .formula import Term
 from .intervals import Studentised
 from .metric import Estimates, Metric, estimate_all
-from .sample import Addends, Sample, add_up
+from .sample import Sample
 
 EPSILON = float(np.finfo(float).eps)
 

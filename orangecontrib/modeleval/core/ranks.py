@@ -124,8 +124,9 @@ def rank_sums(sweep: Sweep, intervals: bool = True) -> RankSums:
     ranking = Ranking(*weights)
     if not intervals:
         return ranking.sums
-    is_plain = positives.weights is None and positives.variances is None
-    variances = weights if is_plain else [side.variance_between(ends) for side, ends in runs]
+    variances = (
+        [side.variance_between(ends) for side, ends in runs] if not positives.is_plain else weights
+    )
     parts = [
         np.square(influence, out=influence) @ variance * [fair(weight.sum(), variance.sum()), 1]
         for influence, weight, variance in zip(

@@ -10,6 +10,7 @@ from .basics import Floats, InputError, Ints, Progress, Z, no_progress
 from .maps import METHODS, Map, MapFitter, apply_map
 from .predictions import Model, Predictions
 from .probabilities import BRIER, LOG_LOSS, Losses
+from .sample import rows_by_number
 from .sheet import ScoreRow, ScoreSheet
 
 
@@ -26,24 +27,30 @@ class Recalibrator:
     def fitter(self, model: Model) -> MapFitter:
         return MapFitter(model.values, self.predictions.actual, self.predictions.sample, self.parts)
 
-    def cross_fitted(
-        self, model: Model, fitter: MapFitter, method: str, progress: Progress
-    ) -> Floats:
-        mapped = np.empty(model.values.shape)
-        for part in range(int(self.parts.max()) + 1):
-            progress(0.2)
-            rows = np.flatnonzero(self.parts == part)
-            mapped[rows] = apply_map(
-                fitter.fit(method, without=part), model.values.take(rows, axis=0)
-            )
-        return mapped
+    @cached_property
+    def _part_rows(self) -> dict[int, slice | Ints]:
+        return rows_by_number(self.parts)
 
-    def recalibrated(self, model: Model, method: str, progress: Progress) -> tuple[Model, Map]:
-        """The cross-fitted probabilities, and the map that is fitted on all rows."""
-        fitter = self.fitter(model)
-        return replace(
-            model, values=self.cross_fitted(model, fitter, method, progress)
-        ), fitter.fit(method)
+    def cross_fitted(
+        self, model: Model, fitter: MapFitter, method: str, progress: Progress, out: Floats
+    ) -> Floats:
+        for part, rows in self._part_rows.items():
+            progress(0)
+            out[rows] = apply_map(fitter.fit(method, without=part), model.values[rows])
+        return out
+
+    def recalibrated(self, method: str, progress: Progress) -> tuple[Floats, dict[str, Map]]:
+        """All models' cross-fitted probabilities, and their maps that are fitted on all rows."""
+        models = self.predictions.models
+        mapped = np.empty((len(models), *models[0].values.shape))
+        own = {model.name: out for model, out in zip(models, mapped, strict=True)}
+
+        def fitted(model: Model) -> Map:
+            fitter = self.fitter(model)
+            self.cross_fitted(model, fitter, method, progress, own[model.name])
+            return fitter.fit(method)
+
+        return mapped, self.predictions.for_models(fitted, progress)
 
     def compare(
         self, model: Model, like: ScoreSheet, progress: Progress = no_progress
@@ -53,12 +60,12 @@ class Recalibrator:
             Losses(self.predictions.actual, self.predictions.sample),
             self.fitter(model),
         )
-        rows, sums = [], {}
+        rows, sums, mapped = [], {}, np.empty(model.values.shape)
         for method, label in METHODS.items():
             values = (
                 model.values
                 if method == "none"
-                else self.cross_fitted(model, fitter, method, progress)
+                else self.cross_fitted(model, fitter, method, progress, mapped)
             )
             sums[label], clipped = losses.add_up(values)
             position = None if method == "none" else model.position

@@ -7,7 +7,8 @@ import numpy as np
 
 from .basics import Floats, Numbers
 from .counts import Counts
-from .sweep import Ranked, Sweep
+from .ranked import Ranked
+from .sweep import Sweep
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +72,9 @@ class Remainder:
     def cuts(self, low: float, high: float) -> Floats:
         return np.union1d(*(side.remaining(side.whole.distinct(low, high)) for side in self._sides))
 
-    def landmarks(self, step: int) -> Floats:
-        marks = [side.remaining(side.whole.values[::step]) for side in self._sides]
-        least = [side.value_at(0) for side in self._sides if len(side)]
+    def landmarks(self, step: int, low: float = -np.inf, high: float = np.inf) -> Floats:
+        marks = [side.remaining(side.whole.within(low, high)[::step]) for side in self._sides]
+        least = [side.value_at(0) for side in self._sides if len(side) and low == -np.inf]
         return np.unique(np.concatenate((least, *marks)))
 
     def last_below(self, threshold: float) -> float:

@@ -1,12 +1,15 @@
 """Dealing rows into training, validation and test parts, and the training part into folds."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .basics import Floats, InputError, Ints, largest_by
+from .basics import Floats, InputError, Ints, Mask, Numbers, largest_by
+from .blocks import compressed, sums_by
+from .shuffling import shuffled
 
 PARTS = "Training", "Validation", "Test"
 
@@ -20,66 +23,60 @@ class Rows:
     groups: Ints | None = None
     times: Floats | None = None
 
-    def only(self, rows: Ints) -> "Rows":
-        strata, groups, times = self.strata, self.groups, self.times
-        return Rows(
-            len(rows),
-            None if strata is None else strata[rows],
-            None if groups is None else groups[rows],
-            None if times is None else times[rows],
-        )
+    def only(self, rows: Mask) -> "Rows":
+        columns = self.strata, self.groups, self.times
+        kept = (None if column is None else compressed(column, rows) for column in columns)
+        return Rows(int(np.count_nonzero(rows)), *kept)
 
-    def line_up(self, rng: np.random.Generator) -> Ints:
-        """Each row's place in a line. A group shares one place, and so do equal times.
-
-        Any stretch of the line has the strata in proportion, unless it is in order of time.
-        """
+    def line_up(self, rng: np.random.Generator) -> "Line":
+        """Any stretch of the line has the strata in proportion, unless it is in order of time."""
         together = self.times if self.groups is None else self.groups
         units = None if together is None else np.unique(together, return_inverse=True)[1]
         keys: np.ndarray = self._rarities() if self.times is None else self.times
         if units is not None:
             keys = largest_by(units, keys, keys.min())
-        if self.times is None:
-            order = _shuffled(keys, None if units is None else np.bincount(units), rng)
-        else:
-            order = np.argsort(keys, kind="stable")
-        places = np.empty(len(order), dtype=np.int32)
-        places[order] = np.arange(len(order), dtype=np.int32)
-        return places if units is None else places[units]
+        if self.times is not None:
+            return Line(np.argsort(keys, kind="stable"), units)
+        return Line(shuffled(keys, None if units is None else np.bincount(units), rng), units)
 
     def _rarities(self) -> Ints:
         """A group goes by its rarest class, which is the one that could end up in one part."""
         if self.strata is None:
             return np.zeros(self.size, dtype=np.int8)
-        rarity = np.argsort(np.argsort(-np.bincount(self.strata), kind="stable"))
+        rarity = np.argsort(np.argsort(-sums_by(self.strata), kind="stable"))
         # A small type keeps the shuffled look-ups in the processor's cache.
         return rarity.astype(np.min_scalar_type(-len(rarity)))[self.strata]
 
 
-def _shuffled(strata: Ints, sizes: Ints | None, rng: np.random.Generator) -> Ints:
-    """An order of units that spreads each stratum's rows evenly. With no `sizes`, each has one."""
-    order = rng.permutation(len(strata))
-    order = order[np.argsort(strata[order], kind="stable")]
-    keys, ends = rng.random(len(order)), np.cumsum(np.bincount(strata)).tolist()
-    keys *= 1e-9  # they only settle ties between strata
-    for run in map(slice, [0, *ends], ends):
-        own = np.broadcast_to(1, run.stop - run.start) if sizes is None else sizes[order[run]]
-        middles = np.cumsum(own) - own / 2
-        keys[run] += np.divide(middles, own.sum(), out=middles)
-    return order[np.argsort(keys)]
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Units in `order`. A group is one unit, and so are equal times; with no `units`, a row is."""
 
+    order: Ints
+    units: Ints | None = None
 
-def cut(places: Ints, shares: Sequence[float]) -> Ints | None:
-    """Each row's stretch of the line. None if some share above 0 would get no place."""
-    ends, used = np.cumsum(np.bincount(places)), np.flatnonzero(shares)
-    if len(ends) < len(used):
-        return None
-    starts, aims = [0], np.cumsum(shares)[used] / sum(shares) * len(places)
-    for done, aim in enumerate(aims[:-1], start=1):
-        first = max(int(ends.searchsorted(math.ceil(aim))) - 1, 0)
-        nearest = first + int(np.abs(ends[first : first + 2] - aim).argmin()) + 1
-        starts.append(min(max(nearest, starts[-1] + 1), len(ends) - (len(used) - done)))
-    return used.astype(np.int16).repeat(np.diff([*starts, len(ends)]))[places].astype(np.intp)
+    def cut(self, shares: Sequence[float]) -> Ints | None:
+        """Each row's stretch of the line. None if some share above 0 would get no unit."""
+        size, used = len(self.order), np.flatnonzero(shares)
+        if size < len(used):
+            return None
+        ends: Numbers = range(1, size + 1)
+        if self.units is not None:
+            ends = np.cumsum(np.bincount(self.units)[self.order])
+        starts, aims = [0], np.cumsum(shares)[used] / sum(shares) * ends[-1]
+        for done, aim in enumerate(aims[:-1], start=1):
+            first = max(bisect_left(ends, math.ceil(aim)) - 1, 0)
+            nearest = first + int(np.abs(np.subtract(ends[first : first + 2], aim)).argmin()) + 1
+            starts.append(min(max(nearest, starts[-1] + 1), size - (len(used) - done)))
+        stretches = np.full(size, used[0], dtype=np.min_scalar_type(-len(shares)))
+        for number, start, end in zip(used[1:], starts[1:], [*starts[2:], size], strict=False):
+            stretches[self.order[start:end]] = number
+        return stretches if self.units is None else stretches[self.units]
+
+    def cut_evenly(self, most: int) -> Ints:
+        stretches = self.cut([1] * min(max(most, 1), len(self.order)))
+        assert stretches is not None
+        return stretches
 
 
 def split_rows(
@@ -96,11 +93,12 @@ def split_rows(
     if not (validation >= 0 and test > 0 and validation + test < 100):
         raise InputError("The training and the test part each need a share above 0.")
     rng = np.random.default_rng(seed)
-    parts = cut(rows.line_up(rng), [100 - validation - test, validation, test])
+    parts = rows.line_up(rng).cut([100 - validation - test, validation, test])
     if parts is None:
         what = "groups" if rows.groups is not None else "rows" if rows.times is None else "times"
         raise InputError(f"There are too few {what} to give each part one.")
-    training, in_folds = np.flatnonzero(parts == 0), np.full(rows.size, -1)
-    places = rows.only(training).line_up(rng)
-    in_folds[training] = cut(places, [1] * min(max(folds, 1), int(places.max()) + 1))
+    training = parts == 0
+    dealt = rows.only(training).line_up(rng).cut_evenly(folds)
+    in_folds = np.full(rows.size, -1, dtype=dealt.dtype)
+    in_folds[training.nonzero()] = dealt
     return parts, in_folds

@@ -1,106 +1,19 @@
 """The counts at any threshold, after one sort. A row is positive when p >= threshold."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from .basics import Floats, Ints, Mask, Numbers, run_starts
+from .blocks import BLOCK
 from .counts import Counts
-from .sample import BLOCK, Sample
+from .ranked import Ranked
+from .sample import Sample
 
 #: The threshold that flags nothing even when a probability is exactly 1.
 ABOVE_ALL = 1.01
-
-
-@dataclass(frozen=True, eq=False)
-class Ranked:
-    """The probabilities of some rows in ascending order, with what else is known of each row."""
-
-    values: Floats
-    weights: Floats | None = None
-    variances: Floats | None = None
-
-    @classmethod
-    def of(cls, values: Floats, rows: Mask, *columns: Floats | None) -> "Ranked":
-        if all(column is None for column in columns):
-            values = _compressed(values, rows)
-            values.sort()  # a third of the time of argsort
-            return cls(values)
-        places = rows.nonzero()[0]
-        values = values.take(places)
-        order = values.argsort()
-        places = places.take(order)
-        return cls(values.take(order), *(c if c is None else c.take(places) for c in columns))
-
-    def __len__(self) -> int:
-        return len(self.values)
-
-    def split(self, thresholds: Numbers, variances: bool = False) -> tuple[Numbers, Numbers]:
-        """The weight (or the variance) at or above each threshold, and that below it."""
-        return self.split_at(self.values.searchsorted(thresholds), variances)
-
-    def split_at(self, below: Numbers, variances: bool = False) -> tuple[Numbers, Numbers]:
-        """Likewise, from the number of rows below each threshold."""
-        running = self._running_variance if variances else self._running_weight
-        if running is None:
-            return float(len(self)) - below, 1.0 * below  # products of integers overflow
-        return running[0][below], running[1][below]
-
-    def between(self, ends: Ints) -> Floats:
-        """The weight of each run of rows, from one of `ends` up to the next."""
-        return _run_sums(self.weights, ends)
-
-    def variance_between(self, ends: Ints) -> Floats:
-        return _run_sums(self.variances, ends)
-
-    def distinct(self, low: float, high: float) -> Floats:
-        """The distinct values from `low` to `high`, both included."""
-        values = self.values[
-            np.searchsorted(self.values, low) : np.searchsorted(self.values, high, "right")
-        ]
-        return values[run_starts(values)]
-
-    def last_below(self, thresholds: Numbers) -> Numbers:
-        below = np.searchsorted(self.values, thresholds)
-        return np.where(below > 0, self.values[below - 1] if len(self.values) else 0, -np.inf)
-
-    @cached_property
-    def _running_weight(self) -> Floats | None:
-        return _running(self.weights)
-
-    @cached_property
-    def _running_variance(self) -> Floats | None:
-        return _running(self.variances)
-
-
-def _compressed(values: Floats, rows: Mask) -> Floats:
-    """Block by block, since numpy would first list the place of every row."""
-    found, done = np.empty(np.count_nonzero(rows)), 0
-    for start in range(0, len(values), BLOCK):
-        some = values[start : start + BLOCK].compress(rows[start : start + BLOCK])
-        found[done : done + len(some)] = some
-        done += len(some)
-    return found
-
-
-def _run_sums(values: Floats | None, ends: Ints) -> Floats:
-    """The last of `ends` must be the number of rows."""
-    sums = np.subtract(ends[1:], ends[:-1], dtype=float)
-    if values is not None:
-        filled = np.flatnonzero(sums)
-        sums[filled] = np.add.reduceat(values, ends[filled])
-    return sums
-
-
-def _running(values: Floats | None) -> Floats | None:
-    """The sums from each place on, and before it. Each runs from its own end, to stay precise."""
-    if values is None:
-        return None
-    sums = np.zeros((2, len(values) + 1))
-    np.cumsum(values[::-1], out=sums[0, :-1][::-1])
-    np.cumsum(values, out=sums[1, 1:])
-    return sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,10 +36,9 @@ class Sweep:
         weights: Floats | None = None,
         variances: Floats | None = None,
     ) -> "Sweep":
-        values = np.ascontiguousarray(probabilities)
         return cls(
-            Ranked.of(values, is_positive, weights, variances),
-            Ranked.of(values, ~is_positive, weights, variances),
+            Ranked.of(probabilities, is_positive, weights, variances),
+            Ranked.of(probabilities, ~is_positive, weights, variances),
         )
 
     def counts(self, thresholds: Numbers) -> Counts:
@@ -134,8 +46,8 @@ class Sweep:
 
     def counts_with_variance(self, threshold: float) -> Counts:
         variance = None
-        if self.positives.variances is not None:
-            (tp, fn), (fp, tn) = (side.split(threshold, True) for side in self._sides)
+        if not self.positives.is_plain:
+            (tp, fn), (fp, tn) = (side.split_variance(threshold) for side in self._sides)
             variance = Counts(tp, fn, fp, tn)
         return Counts(*self.counts(threshold).cells, variance)
 
@@ -143,9 +55,18 @@ class Sweep:
         """The distinct probabilities in a range: the only places where the counts change."""
         return np.union1d(*(side.distinct(low, high) for side in self._sides))
 
-    def landmarks(self, step: int) -> Floats:
+    def landmarks(self, step: int, low: float = -np.inf, high: float = np.inf) -> Floats:
         """Probabilities, from the least on, with fewer than `step` rows of a class between them."""
-        return np.union1d(*(side.values[::step] for side in self._sides))
+        return np.union1d(*(side.within(low, high)[::step] for side in self._sides))
+
+    def pieces(self) -> Iterator[tuple[Ints, "Sweep"]]:
+        """Stretches that fit in the cache but split no tie, each with its start on both sides."""
+        marks = np.union1d(*(side.values[BLOCK::BLOCK] for side in self._sides))
+        edges = [[0, *side.values.searchsorted(marks), len(side)] for side in self._sides]
+        for start, end in pairwise(np.transpose(edges)):
+            if (end > start).any():
+                positives, negatives = map(slice, start, end)
+                yield start, Sweep(self.positives[positives], self.negatives[negatives])
 
     def slots(self) -> tuple[Ints, Ints]:
         """Where the runs of equal positives end; and those of negatives below, tied with, and above
@@ -186,4 +107,4 @@ class Sweep:
 def sweep_of(probabilities: Floats, actual: Ints, sample: Sample, positive: int) -> Sweep:
     """Of one class against the rest."""
     is_positive = actual == positive
-    return Sweep.of(probabilities[:, positive], is_positive, sample.weights, sample.variances)
+    return Sweep.of(probabilities[:, positive], is_positive, *sample.weighting)

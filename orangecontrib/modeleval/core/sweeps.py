@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from .basics import InputError, Ints, Mask, Progress, no_progress
+from .basics import InputError, Ints, Mask, Progress, no_progress, stretch
 from .counts import Counts
 from .focus import Focus
 from .heldout import HeldOut
-from .matrix import binary_counts
 from .predictions import Model
 from .remainder import Remainder
-from .sweep import Sweep, sweep_of
+from .sample import rows_by_number
+from .sweep import ABOVE_ALL, Sweep, sweep_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,34 +49,32 @@ class Sweeps:
     @classmethod
     def _sorted(cls, focus: Focus, progress: Progress) -> "Sweeps":
         predictions, sample = focus.predictions, focus.predictions.sample
-        by_model = {
-            model.name: sweep_of(model.values, predictions.actual, sample, focus.positive)
-            for model in predictions.each_model(progress, end=0.5)
-        }
-        is_positive = predictions.actual == focus.positive
-        none = binary_counts(is_positive, np.zeros_like(is_positive), sample)
-        return cls(focus, is_positive, by_model, none)
+        by_model = predictions.for_models(
+            lambda model: sweep_of(model.values, predictions.actual, sample, focus.positive),
+            stretch(progress, 0, 0.5),
+        )
+        none = next(iter(by_model.values())).counts_with_variance(ABOVE_ALL)
+        return cls(focus, predictions.actual == focus.positive, by_model, none)
 
     @cached_property
     def parts(self) -> list[slice | Ints]:
         """The predictions that cross-fitting holds out in turn."""
         sample = self.focus.predictions.sample
-        parts = sample.parts(self.is_positive.view(np.int8))
-        return list(replace(sample, folds=parts).fold_rows.values())
+        return list(rows_by_number(sample.parts(self.is_positive.view(np.int8))).values())
 
     def cross_fit(
         self, model: Model, choose: Callable[[Remainder], float]
     ) -> tuple[Counts, list[float]]:
         """Count each part at a threshold that was chosen without it. Also gives the thresholds."""
         sample, is_positive = self.focus.predictions.sample, self.is_positive
-        values = np.ascontiguousarray(model.values[:, self.focus.positive])
-        is_flagged, thresholds = np.empty_like(is_positive), []
+        values = model.values[:, self.focus.positive]
+        counts, thresholds = [], []
         for rows in self.parts:
-            own, weights = values[rows], None if sample.weights is None else sample.weights[rows]
-            held = Sweep.of(own, is_positive[rows], weights)
+            columns = (column if column is None else column[rows] for column in sample.weighting)
+            held = Sweep.of(values[rows], is_positive[rows], *columns)
             thresholds.append(choose(Remainder(self.by_model[model.name], held)))
-            is_flagged[rows] = own >= thresholds[-1]
-        return binary_counts(is_positive, is_flagged, sample), thresholds
+            counts.append(held.counts_with_variance(thresholds[-1]))
+        return Counts.added(counts), thresholds
 
     def constant(self, flags: bool) -> Counts:
         """The counts of giving every row the same answer."""

@@ -8,10 +8,11 @@ import numpy as np
 
 from . import errors
 from .basics import Floats
+from .blocks import Addends, add_up
 from .errors import REGRESSION_METRICS, ErrorSums
 from .intervals import Studentised, resample
 from .metric import Estimates, Metric, estimate_all
-from .sample import Addends, Sample, add_up
+from .sample import Sample
 from .sizes import Sizes
 
 _ERROR_SUMS = "signed", "squared", "absolute", "relative", "symmetric"

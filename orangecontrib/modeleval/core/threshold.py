@@ -64,12 +64,19 @@ def best_threshold(sweep: Searched, goal: Goal) -> float | None:
 
 
 def _promising_range(sweep: Searched, goal: Goal) -> tuple[float, float]:
-    """Rule out most thresholds from a few.
+    """Rule out most thresholds from a few, and with many rows most of the rest from a few more."""
+    step = max(_LEAST_STEP, math.isqrt(len(sweep)) * 2)
+    low, high = _narrowed(sweep, goal, np.append(sweep.landmarks(step), np.inf))
+    if step > 8 * _LEAST_STEP:
+        finer = sweep.landmarks(step // 32 + 1, low, high)
+        low, high = _narrowed(sweep, goal, np.union1d(finer, [low, high]))
+    return low, high
 
-    Between two landmarks no threshold finds more positives than the lower one, nor raises fewer
+
+def _narrowed(sweep: Searched, goal: Goal, marks: Floats) -> tuple[float, float]:
+    """Between two marks no threshold finds more positives than the lower one, nor raises fewer
     false alarms than the upper one. A stretch that loses even with both cannot hold an optimum.
     """
-    marks = np.append(sweep.landmarks(max(_LEAST_STEP, math.isqrt(len(sweep)) // 4)), np.inf)
     counts = sweep.counts(marks)
     ideal = Counts(counts.tp[:-1], counts.fn[:-1], counts.fp[1:], counts.tn[1:])
     reached, at_most = goal(counts), goal.merit(ideal)
@@ -112,11 +119,11 @@ def short_decimal(below: float, cut: float) -> float:
 
 def decide(probabilities: Floats, positive: int, threshold: float) -> Ints:
     """The positive class where p >= threshold, and elsewhere the most probable other class."""
-    other: Numbers = 1 - positive
-    if probabilities.shape[1] > 2:
-        other = np.delete(probabilities, positive, axis=1).argmax(axis=1)
-        other += other >= positive
-    return np.where(probabilities[:, positive] >= threshold, positive, other)
+    is_flagged = probabilities[:, positive] >= threshold
+    if probabilities.shape[1] == 2:
+        return (is_flagged if positive else ~is_flagged).view(np.int8)
+    other = np.delete(probabilities, positive, axis=1).argmax(axis=1)
+    return np.where(is_flagged, positive, other + (other >= positive))
 
 
 def most_probable(probabilities: Floats) -> Ints:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from . import text
-from .basics import Floats, Progress, no_progress
+from .basics import Floats, Progress, no_progress, stretch
 from .confusion import describe_majority
 from .counts import Counts
 from .curves import curve_recipe
@@ -151,17 +151,21 @@ def tune(
             model.name, model.position, score(counts, THRESHOLD.estimate(threshold)), subset
         )
 
+    models = focus.predictions.models if all_models else (focus.model,)
+    crossed = {}
+    if rule.tunes:
+        crossed = replace(focus.predictions, models=models).for_models(
+            lambda model: sweeps.cross_fit(model, lambda rest: rule.choose(rest).threshold),
+            stretch(progress, 0.5, 1),
+        )
     choices, by_part, rows = {}, {}, []
-    for model in focus.predictions.each_model(progress, start=0.5) if all_models else [focus.model]:
-        sweep = sweeps.by_model[model.name]
-        choice = choices[model.name] = rule.choose(sweep)
+    for model in models:
+        choice = choices[model.name] = rule.choose(sweeps.by_model[model.name])
         rows.append(
             replace(row_at(model, sweeps, choice.threshold, EVALUATION), note=_unmet(choice))
         )
         if rule.tunes:
-            counts, by_part[model.name] = sweeps.cross_fit(
-                model, lambda rest: rule.choose(rest).threshold
-            )
+            counts, by_part[model.name] = crossed[model.name]
             reason = Estimate(note=f"each part gets its own, {text.span(by_part[model.name])}")
             rows.append(ScoreRow(model.name, model.position, score(counts, reason), CROSS_FITTED))
         if test and model.name in test.by_model:

@@ -10,7 +10,7 @@ import numpy as np
 from Orange.data import Table, Variable
 
 from ...core import text
-from ...core.basics import Floats, InputError, Ints
+from ...core.basics import Floats, InputError, Ints, class_codes
 from ..arrays import class_name
 
 OPTIONS = "Read the file with CSV File Import, and under Import Options"
@@ -61,9 +61,7 @@ class Column:
             )
             return [*("" if cell is None else str(cell) for cell in places), ""], codes
         if self.variable.is_discrete:
-            labels = [*self.variable.values, ""]
-            codes = np.empty(len(cells), dtype=np.min_scalar_type(-len(labels)))
-            return labels, np.fmin(cells, len(labels) - 1, out=codes, casting="unsafe")
+            return [*self.variable.values, ""], class_codes(cells, len(self.variable.values))
         values = np.unique(cells[~np.isnan(cells)])
         return [*map(class_name, values.tolist()), ""], np.searchsorted(values, cells)
 

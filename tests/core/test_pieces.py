@@ -1,0 +1,123 @@
+"""Work on many rows goes in blocks and threads. Here those are tiny, so that few rows need them."""
+
+import hashlib
+import sys
+import threading
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from orangecontrib.modeleval.bridge.columns import Unusable, read_probabilities
+from orangecontrib.modeleval.core import threads, threshold
+from orangecontrib.modeleval.core.parts import count_copies
+from orangecontrib.modeleval.core.ranked import sorted_with_order
+from orangecontrib.modeleval.core.splitting import Rows, split_rows
+from tests.core import test_threshold
+from tests.helpers import calibration_of, overview_of, random_results, tuning_of
+
+
+@contextmanager
+def tiny_pieces(rows=7):
+    with ExitStack() as stack:
+        for name, module in list(sys.modules.items()):
+            if name.startswith("orangecontrib.modeleval") and hasattr(module, "BLOCK"):
+                stack.enter_context(patch.object(module, "BLOCK", rows))
+        stack.enter_context(patch.object(threads, "LEAST_ROWS", 0))
+        stack.enter_context(patch.object(threads.os, "cpu_count", lambda: 4))
+        stack.enter_context(patch.object(threshold, "_LEAST_STEP", 1))
+        yield
+
+
+def figures(results):
+    evaluations = [
+        overview_of(results),
+        tuning_of(results, objective="f1"),
+        *(calibration_of(results, method=method) for method in ("sigmoid", "isotonic")),
+    ]
+    return [
+        figure
+        for evaluation in evaluations
+        for row in evaluation.sheet.rows
+        for estimate in row.estimates.values()
+        for figure in (estimate.value, estimate.low, estimate.high, *estimate.folds)
+    ]
+
+
+@pytest.mark.parametrize("sampling", ["plain", "weights", "repeats", "folds"])
+@pytest.mark.parametrize(("classes", "decimals"), [(2, None), (2, 1), (3, None)])
+def test_pieces_give_the_figures_of_one_pass(classes, decimals, sampling):
+    rng = np.random.default_rng(0)
+    options = {
+        "plain": {},
+        "weights": {"weights": rng.uniform(0.1, 3, 200)},
+        "repeats": {"row_indices": np.arange(200) % 80, "weights": rng.uniform(0.1, 3, 200)},
+        "folds": {"folds": [slice(0, 90), slice(90, 95), slice(95, 200)]},
+    }[sampling]
+    results = random_results(1, 200, classes, 3, decimals, **options)
+    whole = figures(results)
+    with tiny_pieces():
+        assert figures(results) == approx(whole, rel=1e-7, abs=1e-9, nan_ok=True)
+
+
+def test_the_search_in_two_steps_is_as_good_as_brute_force():
+    with tiny_pieces(50):
+        test_threshold.test_every_objective_is_as_good_as_brute_force()
+        test_threshold.test_holding_rows_out_chooses_as_if_they_were_never_there()
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.tuples(st.sampled_from([0.0, -0.0, 1e-310, 0.3, 1.0, -2.0]), st.integers(0, 40)))
+)
+def test_values_that_differ_in_their_last_bits_are_sorted(pairs):
+    values = np.array([value + steps * np.spacing(value) for value, steps in pairs])
+    ascending, order = sorted_with_order(values)
+    assert sorted(order) == list(range(len(values)))
+    assert ascending.tolist() == values[order].tolist() == sorted(values)
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 2)), min_size=1))
+def test_copies_are_the_rows_seen_in_an_earlier_part(rows):
+    prints, parts = np.transpose(rows)
+    expected = sum(any(p == q and b < a for q, b in rows) for p, a in rows)
+    with tiny_pieces(3):
+        assert count_copies(prints.astype(np.uint64), parts.astype(np.int8)) == expected
+
+
+def test_a_fault_in_any_block_of_probabilities_is_found():
+    given = np.full((40, 2), 0.5)
+    given[8:24] = np.nan
+    with tiny_pieces():
+        assert np.flatnonzero(read_probabilities(given)[1]).tolist() == list(range(8, 24))
+        for row, reason in ([-0.1, 1.1], "between"), ([0.2, 0.2], "add up"):
+            given[-1] = row
+            with pytest.raises(Unusable, match=reason):
+                read_probabilities(given)
+
+
+@pytest.mark.parametrize("block", [100, 32_768])
+def test_a_seed_splits_as_it_did_in_0_3_0(block):
+    rng, digest = np.random.default_rng(0), hashlib.sha256()
+    strata, groups = (rng.random(5000) ** 3 * 30).astype(int), rng.integers(2000, size=5000)
+    with tiny_pieces(block):
+        for rows in Rows(5000), Rows(5000, strata), Rows(5000, strata, groups):
+            digest.update(np.array(split_rows(rows, 20, 20, 5, 3), dtype="<i8").tobytes())
+    assert digest.hexdigest()[:16] == "6d7ac1038852378a"
+
+
+def test_stopping_leaves_no_thread_and_starts_no_more_work():
+    before, done = threading.active_count(), []
+
+    def progress(share):
+        if share >= 0.1:
+            raise CancelledError
+
+    with tiny_pieces(), pytest.raises(CancelledError):
+        threads.side_by_side(done.append, range(50), 1, progress)
+    assert (sorted(done), threading.active_count()) == ([0, 1, 2, 3, 4], before)
