@@ -168,6 +168,7 @@ def test_other_ways_to_write_it_give_the_same_results(driver, imported, text):
             ["row 7", "sum up"],
         ),
         ('actual,pred\n"$2,602.00","$2,304.10"\n"$2,319.00","$2,595.80"\n', ["plain numbers"]),
+        ("yes,no,predicted\n.9,.1,yes\n.2,.8,no\n.6,.4,yes\n", ["“predicted”", "actual classes"]),
         ("My results,,\n" + CLEAN, ["title row"]),
         (CLEAN.replace(",", "|"), ["one column", "cell delimiter"]),
         (CLEAN.split("\n", 1)[1], ["no header"]),

@@ -1,5 +1,6 @@
 """What each column of a table of predictions is for."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ class Layout:
     singles: dict[str, str]
     classes: dict[str, str]
     roles: dict[str, Role]
-    samples: dict[str, str]
+    samples: Mapping[str, str]
     doubts: tuple[str, ...] = ()
 
     @property

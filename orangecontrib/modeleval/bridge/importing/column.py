@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 from unicodedata import normalize
 
 import numpy as np
@@ -159,8 +160,31 @@ def _parsed(key: str) -> float:
     return float(key) if _NUMBER.fullmatch(key) else math.nan
 
 
-def columns_of(data: Table) -> dict[str, Column]:
-    domain = data.domain
-    return {
-        variable.name: Column(data, variable) for variable in (*domain.variables, *domain.metas)
-    }
+Value = TypeVar("Value")
+
+
+class ByName(Mapping[str, Value]):
+    """Makes a column's value when it is first asked for. Of a wide table, few ever are."""
+
+    def __init__(self, data: Table, make: Callable[[Column], Value]) -> None:
+        variables = *data.domain.variables, *data.domain.metas
+        self._variables = {variable.name: variable for variable in variables}
+        self._data, self._make, self._made = data, make, dict[str, Value]()
+
+    def __getitem__(self, name: str) -> Value:
+        if name not in self._made:
+            self._made[name] = self._make(Column(self._data, self._variables[name]))
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._variables
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._variables)
+
+    def __len__(self) -> int:
+        return len(self._variables)
+
+
+def columns_of(data: Table) -> Mapping[str, Column]:
+    return ByName(data, lambda column: column)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Variable
 from Orange.evaluation import Results
+from scipy.sparse import issparse
 
 from ...core import text
 from ...core.basics import Floats, InputError, Ints, Progress
@@ -46,7 +47,8 @@ def convert(data: Table, layout: Layout, progress: Progress) -> Imported:
         raise InputError(f"Column {text.quoted(source.name)} is empty. Choose another as Actual.")
     actual = read_classes(source, classes, strict=False) if classes else source.numbers()
     if not classes:
-        refuse_totals(source, columns, actual)
+        variables = *data.domain.variables, *data.domain.metas
+        refuse_totals(source, [columns[v.name] for v in variables if not v.is_continuous], actual)
     outputs: list[Output] = []
     for name, roles in models.items():
         progress(len(outputs) / len(models))
@@ -120,8 +122,8 @@ def _codes(column: Column, rows: Ints, what: str) -> Ints:
         )
     if column.variable.is_continuous:
         values = column.numbers()[rows]
-        if len(levels := np.unique(values)) <= MOST_FOLDS:  # a search among few beats argsort
-            return levels.searchsorted(values)
+        if len(np.unique(values[: 2 * MOST_FOLDS])) <= MOST_FOLDS:  # a search among few is quicker
+            return np.unique(values).searchsorted(values)
         return np.unique(values, return_inverse=True)[1]
     places: dict[str, int] = {}
     codes = np.array([places.setdefault(key, len(places)) for key in column.keys])
@@ -215,7 +217,8 @@ def _table(data: Table, layout: Layout, rows: Ints, target: Variable, actual: Fl
     )
     data = data if len(rows) == len(data) else data[rows]
     # Orange's `transform` would copy sparse features one column at a time.
-    kept = data.X[:, [domain.index(variable) for variable in features]]
+    places = [domain.index(variable) for variable in features]
+    kept = data.X[:, places] if issparse(data.X) else data.X.take(places, axis=1)
     rest = data.transform(Domain([], None, metas)).metas if metas else None
     table = Table.from_numpy(
         Domain(features, target, metas), kept, actual[rows], rest, data.W, ids=data.ids

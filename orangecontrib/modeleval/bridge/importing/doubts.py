@@ -15,10 +15,9 @@ _FEW = 2  # rows
 _TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
 
 
-def refuse_totals(source: Column, columns: Mapping[str, Column], actual: Floats) -> None:
+def refuse_totals(source: Column, texts: list[Column], actual: Floats) -> None:
     """Of numbers: a spreadsheet's last rows may sum up the others."""
     rows = np.flatnonzero(~np.isnan(actual))
-    texts = [column for column in columns.values() if not column.variable.is_continuous]
     for place in range(max(len(rows) - 3, 4), len(rows)):
         row, above = int(rows[place]), actual[rows[:place]]
         is_sum = (
@@ -42,12 +41,10 @@ def doubts(
 def _stacks(layout: Layout, columns: Mapping[str, Column], results: Results) -> Iterator[str]:
     remedy = "Keep one kind with Select Rows, or give each model a column."
     for name, role in layout.roles.items():
+        if role.use or not names_a_stack(name):
+            continue
         column = columns[name]
-        if (
-            not role.use
-            and names_a_stack(name)
-            and np.count_nonzero(np.bincount(column.coded[1][~column.is_missing])) > 1
-        ):
+        if np.count_nonzero(np.bincount(column.coded[1][~column.is_missing])) > 1:
             yield (
                 f"Column {text.quoted(name)} seems to tell several models or sets apart, but "
                 f"their rows are scored as one. {remedy}"

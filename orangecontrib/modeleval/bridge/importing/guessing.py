@@ -11,7 +11,7 @@ from ...core.predictions import check_limits
 from ...core.roles import KINDS, PREDICTED, SINGLES, Choices, Layout, Role
 from . import names
 from .class_guessing import ClassGuesser, mean_of_known, share_of_classes, told_apart, usual_largest
-from .column import Column, columns_of, key_of
+from .column import ByName, Column, columns_of, key_of
 from .misreads import is_unnamed
 
 _SAMPLE = 1000
@@ -30,18 +30,18 @@ def guess_layout(data: Table, choices: Choices) -> Layout:
         np.arange(min(len(data), _SHOWN)), np.linspace(0, len(data) - 1, _SAMPLE).astype(int)
     )
     columns = columns_of(data[rows])
-    singles = _singles(columns, choices)
-    rest = {name: column for name, column in columns.items() if name not in singles.values()}
+    singles = _singles(data, columns, choices)
+    rest = dict.fromkeys(name for name in columns if name not in singles.values())
     # Beside a target, the features are what the models learned from.
     has_features = data.domain.class_var is not None and len(data.domain.metas)
     features = {v.name for v in data.domain.attributes if has_features or len(rest) > _WIDE}
     own_keys = set() if has_features else set(columns[singles["actual"]].keys)
     open_ = {
-        name: column
-        for name, column in rest.items()
+        name: columns[name]
+        for name in rest
         if (name not in features or names.names_prediction(name) or key_of(name) in own_keys)
         and not is_unnamed(name)
-        and not column.is_missing.all()
+        and not columns[name].is_missing.all()
     }
     actual, classes, doubts = columns[singles["actual"]], {}, list[str]()
     if choices.singles.get("actual") != actual.name and not (
@@ -61,20 +61,20 @@ def guess_layout(data: Table, choices: Choices) -> Layout:
             name
             for name in open_
             if names.names_prediction(name)
-            and not rest[name].variable.is_continuous
+            and not columns[name].variable.is_continuous
             and name not in choices.roles
         ]
         classes = _classes(data, actual.name, said if choices.new_classes else [], list(rest))
         guessed = ClassGuesser(actual, classes, open_, doubts, choices).roles()
     else:
         guessed = _number_roles(actual, open_)
-    roles = {name: choices.roles.get(name, guessed.get(name, Role())) for name in rest}
-    samples = {
-        name: ", ".join(
-            text.shorten(column.cell(row), 14) or "?" for row in range(min(_SHOWN, len(rows)))
-        )
-        for name, column in columns_of(data[:_SHOWN]).items()
-    }
+    roles = dict.fromkeys(rest, Role()) | guessed
+    roles |= {name: role for name, role in choices.roles.items() if name in rest}
+    shown = range(min(_SHOWN, len(data)))
+    samples = ByName(
+        data[:_SHOWN],
+        lambda column: ", ".join(text.shorten(column.cell(row), 14) or "?" for row in shown),
+    )
     return Layout(singles, classes, roles, samples, (*doubts, *_lost(choices, columns)))
 
 
@@ -84,7 +84,7 @@ def _lost(choices: Choices, columns: Mapping[str, Column]) -> Iterator[str]:
         yield f"The data lacks {text.listed(lost)}, which you chose, so the guess is used."
 
 
-def _singles(columns: Mapping[str, Column], choices: Choices) -> dict[str, str]:
+def _singles(data: Table, columns: Mapping[str, Column], choices: Choices) -> dict[str, str]:
     singles = {
         single: name
         for single, name in choices.singles.items()
@@ -100,29 +100,30 @@ def _singles(columns: Mapping[str, Column], choices: Choices) -> dict[str, str]:
             if names.names_single(n, single)
             or (
                 single == "fold"
-                and not columns[n].variable.is_continuous
+                and not data.domain[n].is_continuous
                 and names.is_fold(columns[n].cell(0))
             )
         )
         singles.setdefault(single, next(fits, ""))
     if "actual" not in singles:
-        free_columns = [c for name, c in columns.items() if name not in singles.values()]
-        singles["actual"] = _likely_actual(free_columns or list(columns.values())).name
+        unused = [name for name in columns if name not in singles.values()]
+        singles["actual"] = _likely_actual(data, columns, unused or list(columns))
     return singles
 
 
-def _likely_actual(columns: list[Column]) -> Column:
+def _likely_actual(data: Table, columns: Mapping[str, Column], unused: list[str]) -> str:
     """The target; else by its name; else the one that is most like the predictions."""
+    targets = {variable.name for variable in data.domain.class_vars}
 
-    def rank(column: Column) -> tuple[bool, int, bool]:
-        name = column.name
+    def rank(name: str) -> tuple[bool, int, bool]:
         odd = names.names_prediction(name) or names.names_something_else(name) or is_unnamed(name)
-        return column.is_target, names.actual_rank(name), not odd
+        return name in targets, names.actual_rank(name), not odd
 
-    best = max(map(rank, columns))
-    likely = [column for column in columns if rank(column) == best][:_WIDE]
-    said = next((column for column in columns if names.names_prediction(column.name)), None)
-    return max(likely, key=lambda column: _agreement(column, said)) if said else likely[0]
+    best = max(map(rank, unused))
+    likely = [name for name in unused if rank(name) == best][:_WIDE]
+    if said := next(filter(names.names_prediction, unused), None):
+        return max(likely, key=lambda name: _agreement(columns[name], columns[said]))
+    return likely[0]
 
 
 def _agreement(column: Column, predicted: Column) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from Orange.data import Table
 
@@ -21,8 +22,8 @@ def is_unnamed(name: str) -> bool:
 
 def check_reading(data: Table) -> None:
     rows = min(len(data), _MOST_ROWS)
-    columns = list(columns_of(data[:rows]).values())
-    filled = [column for column in columns[:_MOST_COLUMNS] if not column.is_missing.all()]
+    columns = islice(columns_of(data[:rows]).values(), _MOST_COLUMNS)
+    filled = [column for column in columns if not column.is_missing.all()]
     for column in filled:
         labels = [] if column.variable.is_continuous else column.coded[0]
         for mark, name in _SEPARATORS.items():

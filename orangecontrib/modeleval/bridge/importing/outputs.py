@@ -60,6 +60,12 @@ def number_output(
                 "read as numbers. Change one of the two."
             )
     column = columns[next(iter(roles))]
+    if not column.looks_numeric and not column.is_missing.all():
+        raise InputError(
+            f"Column {text.quoted(column.name)} holds mostly words, but the actual values in "
+            f"{text.quoted(actual.name)} are numbers. Choose another column as Actual, or add the "
+            "actual classes to the file if it lacks them."
+        )
     if column.has_percent_signs != actual.has_percent_signs:
         raise InputError(
             f"Only one of {text.quoted(actual.name)} and {text.quoted(column.name)} has % signs. "
