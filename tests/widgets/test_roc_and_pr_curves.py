@@ -86,6 +86,18 @@ def test_many_classes_start_on_each_against_the_rest(driver):
     )
 
 
+def test_no_class_is_drawn_as_a_model_is(driver):
+    def looks(**settings):
+        widget = driver.open(OWROCAndPRCurves, cross_validated("iris"), **settings)
+        *lines, _guessing = widget.plots.plots[0].legend.lines.values()
+        return {
+            mark for line in lines for mark in (line.opts["pen"].color().name(), line.character)
+        }
+
+    classes, models = looks(), looks(positive_class="Iris-setosa")
+    assert (len(classes), len(models), classes & models) == (6, 4, set())
+
+
 @pytest.mark.parametrize("view", ["roc_pr", "gains_lift"])
 @pytest.mark.parametrize(("actual", "classes"), [([1, 1], 2), ([0, 0], 2), ([1], 2), ([2, 2], 3)])
 def test_one_class_alone_gives_a_reason(driver, actual, classes, view):

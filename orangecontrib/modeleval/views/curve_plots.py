@@ -137,7 +137,7 @@ class CurvePlots(QWidget):
             )
         for place, curve in enumerate(self._curves):
             look = (
-                style.look_at(place, len(self._curves))
+                style.class_look(place, len(self._curves))
                 if by_class
                 else style.model_look(found.sheet, curve.position)
             )

@@ -141,7 +141,10 @@ class Plot(PlotWidget):
             along = np.cumsum(np.hypot(*np.diff(scaled, prepend=scaled[:, :1])))
             at = along[-1] * (np.arange(4) + (0.2 + 0.29 * turn) % 1) / 4
             marks = (np.interp(at, along, side) for side in points)
-            self.mark(*marks, symbol=look.symbol, size=8, brush=look.colour, pen=None)
+            brush, pen = look.colour, None
+            if look.is_hollow:
+                brush, pen = self.palette().base(), pg.mkPen(look.colour, width=1.5)
+            self.mark(*marks, symbol=look.symbol, size=8, brush=brush, pen=pen)
         return curve
 
     def add_legend(self) -> Legend:

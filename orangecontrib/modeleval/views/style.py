@@ -5,7 +5,7 @@ from functools import cache
 from html import escape
 
 from AnyQt.QtGui import QColor, QFont, QPalette
-from Orange.widgets.utils.colorpalettes import get_default_curve_colors
+from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette, get_default_curve_colors
 
 from ..core.sheet import ScoreSheet
 
@@ -15,6 +15,7 @@ VALIDATION = QColor("#2fa37c")
 
 #: Each marker as pyqtgraph names it, and as a character.
 _MARKERS = (("o", "●"), ("s", "■"), ("t1", "▲"), ("d", "◆"), ("t", "▼"), ("star", "★"), ("+", "✚"))
+_HOLLOW = "○□△◇▽☆✙"
 
 
 @dataclass(frozen=True)
@@ -22,17 +23,21 @@ class Look:
     colour: QColor
     symbol: str
     character: str
+    is_hollow: bool = False
 
 
 def model_look(sheet: ScoreSheet, position: int | None) -> Look:
     """How a model is drawn in every widget. The baseline has no position."""
     if position is None:
         return Look(NEUTRAL, "x", "×")
-    return look_at(position, sheet.model_count)
+    return Look(_colours(sheet.model_count)[position], *_MARKERS[position % len(_MARKERS)])
 
 
-def look_at(place: int, among: int) -> Look:
-    return Look(_colours(among)[place], *_MARKERS[place % len(_MARKERS)])
+def class_look(place: int, among: int) -> Look:
+    """In the colours that Orange gives to classes, and hollow, so that none passes for a model."""
+    shape = place % len(_HOLLOW)
+    colour = LimitedDiscretePalette(among)[place].darker(130)  # or its yellow is lost on white
+    return Look(colour, _MARKERS[shape][0], _HOLLOW[shape], True)
 
 
 @cache
