@@ -1,13 +1,12 @@
 """Doing to a widget what a user would, with a watch on its window."""
 
 import gc
-import statistics
 import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
-from AnyQt.QtCore import QEvent, QEventLoop
+from AnyQt.QtCore import QEvent, QEventLoop, QTimer
 from AnyQt.QtWidgets import QApplication
 from Orange.widgets.widget import OWWidget
 from orangewidget.utils.signals import LazyValue, notify_input_helper
@@ -40,9 +39,12 @@ class Bench:
                 longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
                 QApplication.processEvents(QEventLoop.AllEvents)
                 longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
-                if not getattr(self.widget, "task", None):
+                if getattr(self.widget, "task", None):
+                    time.sleep(0.001)
+                elif not any(
+                    t.isActive() and not t.interval() for t in self.widget.findChildren(QTimer)
+                ):
                     break
-                time.sleep(0.001)
         self.freezes.append(longest)
         if self.widget.Error.active:
             raise RuntimeError(f"{self.widget.name}: {list(map(str, self.widget.Error.active))}")
@@ -64,7 +66,7 @@ class Bench:
         return taken + sum(self.time(value.get_value) for value in lazy)
 
     def typical(self, measure: Callable[[], float], budget: float = 1.0) -> tuple[float, float]:
-        """The median time, and the median of each run's longest freeze."""
+        """The median time, and the longest freeze of any run, the first included."""
         worst = []
 
         def run() -> float:
@@ -73,7 +75,7 @@ class Bench:
             worst.append(max(self.freezes))
             return taken
 
-        return median_of(run, budget), statistics.median(worst)
+        return median_of(run, budget), max(worst)
 
     def peak_memory(self, value: object) -> float:
         """In MB, beyond the input."""

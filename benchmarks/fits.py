@@ -10,20 +10,17 @@ from Orange.data import ContinuousVariable, Domain, Table
 from Orange.evaluation import CrossValidation
 
 from orangecontrib.modeleval.bridge import workers
-from orangecontrib.modeleval.bridge.diagnosing import Request, diagnose
 from orangecontrib.modeleval.bridge.experiment import plan
+from orangecontrib.modeleval.widgets.owfitdiagnosis import OWFitDiagnosis
 
-from .timing import heading, multiple, row, seconds
+from .driving import Bench
+from .timing import heading, ms, multiple, row, seconds
 
 
 def simulated(rows: int, seed: int) -> Table:
     x = np.random.default_rng(seed).normal(size=(rows, 11))
     domain = Domain([ContinuousVariable(f"x{n}") for n in range(10)], ContinuousVariable("y"))
     return Table.from_numpy(domain, x[:, :10], np.sin(2 * x[:, 0]) + x[:, 1] * x[:, 2] + x[:, 10])
-
-
-def ours(data: Table, learner: Learner) -> None:
-    diagnose(data, learner, None, Request(), None, lambda _: None, lambda _: None)
 
 
 def loop(data: Table, learner: Learner) -> None:
@@ -41,8 +38,10 @@ def run(seed: int) -> None:
         "Multiple",
         "Ours, later runs",
         "Multiple",
+        "Longest freeze",
     )
     for name, learner, data in (
+        ("Tree", modelling.TreeLearner(), Table("titanic")),
         ("Tree", modelling.TreeLearner(), Table("heart_disease")),
         ("Random Forest", modelling.RandomForestLearner(n_estimators=20), simulated(2000, seed)),
         ("Gradient Boosting", modelling.GBLearner(), simulated(2000, seed)),
@@ -50,8 +49,11 @@ def run(seed: int) -> None:
     ):
         get_reusable_executor().shutdown()
         workers.POOL = type(workers.POOL)()
-        peer, first, later = (seconds(partial(job, data, learner)) for job in (loop, ours, ours))
-        times = (f"{time:.1f} s" for time in (peer, first, later))
+        peer = seconds(partial(loop, data, learner))
+        with Bench(OWFitDiagnosis) as bench:
+            bench.feed(learner, 1)
+            first, later = bench.load(data), bench.load(data)
+        times = (f"{time:.2f} s" for time in (peer, first, later))
         row(
             name,
             f"{len(data):,}",
@@ -60,4 +62,5 @@ def run(seed: int) -> None:
             multiple(first, peer),
             next(times),
             multiple(later, peer),
+            ms(max(bench.freezes)),
         )

@@ -14,6 +14,7 @@ for variable in "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTI
 
 import numpy as np
 import pytest
+from AnyQt.QtCore import QTimer
 from AnyQt.QtWidgets import QApplication
 from hypothesis import settings
 from Orange.widgets.tests.base import WidgetTest
@@ -64,6 +65,8 @@ class Driver(WidgetTest):
     def settle(self, widget):
         self.wait_until_finished(widget, timeout=30_000)
         self.process_events()
+        while any(t.isActive() and not t.interval() for t in widget.findChildren(QTimer)):
+            self.process_events()
 
     def forget(self, widget):
         """Let go of a widget that was deleted."""

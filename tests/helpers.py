@@ -17,7 +17,7 @@ from orangecontrib.modeleval.core.calibration import evaluate_calibration
 from orangecontrib.modeleval.core.confusion import evaluate_confusion
 from orangecontrib.modeleval.core.focus import Focus
 from orangecontrib.modeleval.core.overview import Overview
-from orangecontrib.modeleval.core.ranking import evaluate_ranking, refocused
+from orangecontrib.modeleval.core.ranking import evaluate_ranking, refocused, with_class_rows
 from orangecontrib.modeleval.core.regression import evaluate_regression
 from orangecontrib.modeleval.core.rules import Rule
 from orangecontrib.modeleval.core.sweeps import Sweeps
@@ -91,7 +91,7 @@ def calibration_of(results, positive="", **options):
 
 def ranking_of(results, positive=""):
     focus = Focus.of(read_results(results, Needs.PROBABILITIES), "", positive)
-    return refocused(evaluate_ranking(focus), focus)
+    return refocused(with_class_rows(evaluate_ranking(focus)), focus)
 
 
 def overview_of(results, positive="", **options):

@@ -181,6 +181,22 @@ def test_an_example_answers_the_questions(driver):
     assert widget.page.board.view.metrics[0].name == "Recall"
 
 
+def test_the_plots_come_when_scrolled_to_and_follow_the_model(driver):
+    widget = report(driver, cross_validated("titanic"))
+    bar = widget.page.verticalScrollBar()
+    bar.setValue(bar.maximum())
+    for model in "Linear", "Other":
+        widget.chooser.pick_model(model)
+        driver.settle(widget)
+        driver.settle(widget)  # for a paint, which asks for the plots
+        assert f"Confusion matrix of {model}" in widget.plots.figures
+        assert [figure.isVisible() for figure in widget.plots.figures.values()] == [True] * 3
+        assert bar.value() > 0
+    widget.chooser.pick_model("Linear")
+    driver.feed(widget, None)
+    assert not widget.plots.figures
+
+
 @pytest.mark.parametrize(("name", "pictures"), [("titanic", 3), ("housing", 3)])
 def test_the_saved_page_stands_alone(driver, tmp_path, name, pictures):
     widget = report(driver, cross_validated(name))

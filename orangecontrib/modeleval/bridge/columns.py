@@ -7,7 +7,7 @@ Each reader gives the values as the core wants them, and a mask of the rows that
 import numpy as np
 
 from ..core.basics import Mask
-from ..core.blocks import BLOCK, blocks
+from ..core.blocks import row_blocks
 
 Column = tuple[np.ndarray, Mask | None]
 
@@ -47,7 +47,7 @@ def read_labels(values: np.ndarray, classes: int) -> Column:
 def read_probabilities(values: np.ndarray) -> Column:
     values = np.asarray(values, dtype=float)
     is_missing, extremes = np.zeros(len(values), dtype=bool), []
-    for block in blocks(len(values), BLOCK // values.shape[1] + 1):
+    for block in row_blocks(values):
         some = values[block]
         with np.errstate(all="ignore"):
             totals = some @ np.ones(values.shape[1])

@@ -29,6 +29,11 @@ def blocks(size: int, step: int = 0) -> Iterator[slice]:
     return (slice(start, min(start + step, size)) for start in range(0, size, step))
 
 
+def row_blocks(matrix: np.ndarray) -> Iterator[slice]:
+    """Of about as many cells as a block has rows. An empty matrix is one block."""
+    return blocks(max(len(matrix), 1), BLOCK // matrix.shape[1] + 1)
+
+
 def compressed(values: np.ndarray, rows: Mask) -> np.ndarray:
     """`values[rows]`, in a fifth of the time."""
     found, done = np.empty(np.count_nonzero(rows), values.dtype), 0

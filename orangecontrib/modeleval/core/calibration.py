@@ -22,6 +22,7 @@ from .recalibration import Recalibrator
 from .reliability import ECE, GAP_METRICS, SPLIT_METRICS, gap_estimates, split_estimates
 from .sheet import CROSS_FITTED, EVALUATION, TEST, ScoreRow, ScoreSheet, complete_sheet, model_row
 from .sweep import Sweep
+from .threshold import most_probable
 
 ORIGINAL, RECALIBRATED = "Original", "Recalibrated"
 METRICS = (BRIER, LOG_LOSS, *SPLIT_METRICS, *GAP_METRICS)
@@ -36,7 +37,8 @@ class Event:
     def of(self, probabilities: Floats, actual: Ints) -> tuple[Floats, Mask]:
         """Each row's probability of it, and whether it happened."""
         if self.positive is None:
-            return probabilities.max(axis=1), probabilities.argmax(axis=1) == actual
+            labels = most_probable(probabilities)
+            return probabilities[np.arange(len(labels)), labels], labels == actual
         return probabilities[:, self.positive], actual == self.positive
 
 

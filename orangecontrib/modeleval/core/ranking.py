@@ -19,7 +19,7 @@ from .rank_averages import MACRO_METRICS, RankedClasses, all_classes_scorer
 from .ranks import AUC, RANKING_METRICS, RankSpread, rank_sums
 from .sample import Sample
 from .scoring import Scoring
-from .sheet import ScoreRow, ScoreSheet, Verdict, complete_sheet
+from .sheet import ScoreSheet, Verdict, complete_sheet
 from .sweep import Sweep, sweep_of
 from .tabulate import Recipe
 from .threshold import short_decimal
@@ -58,7 +58,7 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """`summary` has a row per model; over all classes, `sheet` also has one per class.
+    """`summary` has a row per model; `with_class_rows` gives `sheet` one per class too.
 
     `curves` are each model's or, over all classes, each class's of the focused model.
     """
@@ -68,12 +68,9 @@ class Curves:
     summary: ScoreSheet
     scoring: Scoring
     curves: list[Curve]
+    averaged: bool = False
     by_class: RankedClasses | None = None
     fold_curves: Sequence[Curve] = ()
-
-    @property
-    def averaged(self) -> bool:
-        return self.sheet is not self.summary
 
     def is_for(self, focus: Focus, all_classes: bool) -> bool:
         averaged = focus.is_averaged(all_classes)
@@ -150,8 +147,7 @@ def evaluate_ranking(
         summary, verdicts=tuple(_verdicts(summary, None if averaged else shares[focus.positive]))
     )
     if averaged:
-        sheet = replace(summary, rows=tuple(_class_rows(summary, classes)))
-        return Curves(focus, sheet, summary, scoring, [])
+        return Curves(focus, summary, summary, scoring, [], averaged=True)
     curves = [
         Curve(model.name, model.position, focus.positive_name, *curve)
         for model, curve in zip(predictions.models, drawn, strict=False)
@@ -181,12 +177,17 @@ def refocused(found: Curves, focus: Focus, folds: bool = False) -> Curves:
     return replace(found, focus=focus, curves=[curve(place) for place in common], by_class=by_class)
 
 
-def _class_rows(summary: ScoreSheet, classes: Sequence[str]) -> Iterator[ScoreRow]:
-    for row in summary.rows:
-        yield row
-        if sums := row.estimates[AUC.name].sums:
-            for place, name in enumerate(classes):
-                yield replace(row, estimates=sums.of_class(place), class_label=name, note="")
+def with_class_rows(found: Curves) -> Curves:
+    """Over all classes, each model's row is followed by one for each class."""
+    rows = []
+    for row in found.summary.rows:
+        rows.append(row)
+        if found.averaged and (sums := row.estimates[AUC.name].sums):
+            rows += [
+                replace(row, estimates=sums.of_class(place), class_label=name, note="")
+                for place, name in enumerate(sums.classes)
+            ]
+    return replace(found, sheet=replace(found.summary, rows=tuple(rows)))
 
 
 def _verdicts(sheet: ScoreSheet, prevalence: float | None) -> Iterator[Verdict]:

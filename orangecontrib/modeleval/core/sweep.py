@@ -36,6 +36,8 @@ class Sweep:
         weights: Floats | None = None,
         variances: Floats | None = None,
     ) -> "Sweep":
+        if probabilities.strides[0] > 16:  # of many classes, which are slow to read twice
+            probabilities = np.ascontiguousarray(probabilities)
         return cls(
             Ranked.of(probabilities, is_positive, weights, variances),
             Ranked.of(probabilities, ~is_positive, weights, variances),

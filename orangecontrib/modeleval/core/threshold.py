@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from .basics import Floats, Ints, Numbers
+from .blocks import row_blocks
 from .counts import Counts
 from .remainder import Remainder
 from .sweep import ABOVE_ALL, Sweep
@@ -129,4 +130,7 @@ def decide(probabilities: Floats, positive: int, threshold: float) -> Ints:
 def most_probable(probabilities: Floats) -> Ints:
     if probabilities.shape[1] == 2:  # argmax is slow along so short an axis
         return (probabilities[:, 1] > probabilities[:, 0]).view(np.int8)
-    return probabilities.argmax(axis=1)
+    # It would copy all of a read-only array.
+    return np.concatenate(
+        [probabilities[rows].argmax(axis=1) for rows in row_blocks(probabilities)]
+    )

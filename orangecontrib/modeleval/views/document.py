@@ -66,11 +66,12 @@ def _plots_html(found: Assessment, view: TableView) -> str:
     """Drawn anew on white, so that the window's size and palette do not show."""
     primary, intervals = found.case.advice.primary, IntervalPlot()
     intervals.set_scores(view.sheet, view.rows, primary)
-    figures = {f"{primary.name} of each model": intervals} | main_plots(
-        found.focus.model.name, found.plotted
+    figures = (
+        (f"{primary.name} of each model", intervals),
+        *main_plots(found.focus.model.name, found.plotted),
     )
     html = ""
-    for words, figure in figures.items():
+    for words, figure in figures:
         if isinstance(figure, MatrixView):
             html += report.matrix_html(f"{words}:", figure.cells)
         else:

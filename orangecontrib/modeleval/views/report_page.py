@@ -1,5 +1,7 @@
 """The parts of Evaluation Report's page under its table."""
 
+from collections.abc import Iterator
+
 from AnyQt.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from AnyQt.QtGui import QPaintEvent, QResizeEvent
 from AnyQt.QtWidgets import QApplication, QSizePolicy, QWidget
@@ -77,7 +79,8 @@ class FindingsView(QWidget):
 class MainPlots(QWidget):
     """The other widgets' plots, to look at only, over the formula panel.
 
-    A page opens at its top, so all this can wait until it is scrolled to.
+    A page opens at its top, so all this can wait until it is scrolled to. Then one plot is made
+    in each turn of the event loop, since all at once would freeze the window.
     """
 
     drawn = Signal()
@@ -85,22 +88,22 @@ class MainPlots(QWidget):
     def __init__(self, panel: FormulaPanel) -> None:
         super().__init__()
         self.figures: dict[str, QWidget] = {}
-        self._waiting: tuple[str, Plotted] | None = None
+        self._waiting: Iterator[tuple[str, QWidget]] | None = None
+        self._made: dict[str, QWidget] = {}
         self._parts: list[QWidget] = [_heading("Plots"), _heading("The selected score"), panel]
         self._soon = QTimer(self, singleShot=True)
-        self._soon.timeout.connect(self.catch_up)
+        self._soon.timeout.connect(self._make_next)
         stack(self, *self._parts)
 
     def set_plots(self, model: str, plotted: Plotted | None) -> None:
-        """Plots that are in sight are replaced at once, so that the page stays where it is."""
-        in_sight = bool(self.figures) and not self.visibleRegion().isEmpty()
-        for figure in self.figures.values():
-            figure.setParent(None)
-            figure.deleteLater()
-        self.figures, self._waiting = {}, (model, plotted) if plotted else None
-        if in_sight and plotted:
-            self.catch_up()
+        """Plots that are in sight stay until they are replaced, so that the page does not move."""
+        self._soon.stop()
+        _discard(self._made)
+        self._waiting = main_plots(model, plotted) if plotted else None
+        if plotted and self.figures and not self.visibleRegion().isEmpty():
+            self._soon.start(0)
             return
+        _discard(self.figures)
         for part in self._parts:
             part.hide()
         self.setMinimumHeight(30 * self.fontMetrics().height())
@@ -110,10 +113,18 @@ class MainPlots(QWidget):
         if self._waiting:
             self._soon.start(0)
 
+    def _make_next(self) -> None:
+        if self._waiting and (made := next(self._waiting, None)):
+            self._made[made[0]] = made[1]
+            self._soon.start(0)
+        else:
+            self.catch_up()
+
     def catch_up(self) -> None:
         if self._waiting is None:
             return
-        self.figures, self._waiting = main_plots(*self._waiting), None
+        _discard(self.figures)
+        self.figures, self._made, self._waiting = self._made | dict(self._waiting), {}, None
         self.setMinimumHeight(0)
         for place, figure in enumerate(self.figures.values(), start=1):
             figure.setAttribute(Qt.WA_TransparentForMouseEvents)
@@ -126,20 +137,30 @@ class MainPlots(QWidget):
         QApplication.sendPostedEvents(None, QEvent.LayoutRequest)
 
 
-def main_plots(model: str, plotted: Plotted) -> dict[str, QWidget]:
-    """By the words that stand for each."""
-    figures, name = {}, text.shorten(model)
+def _discard(figures: dict[str, QWidget]) -> None:
+    while figures:
+        _, figure = figures.popitem()
+        figure.setParent(None)
+        figure.deleteLater()
+
+
+def main_plots(model: str, plotted: Plotted) -> Iterator[tuple[str, QWidget]]:
+    """Each with the words that stand for it."""
+    name = text.shorten(model)
     if plotted.residuals:
-        for words, view in ("Predicted against actual", FitPlot()), ("Errors", ErrorPlot()):
+        for words, kind in ("Predicted against actual", FitPlot), ("Errors", ErrorPlot):
+            view = kind()
             view.set_residuals(plotted.residuals)
-            figures[f"{words}, for {name}"] = view
+            yield f"{words}, for {name}", view
     if plotted.matrix:
-        figures[f"Confusion matrix of {name}"] = matrix = MatrixView()
+        matrix = MatrixView()
         matrix.set_matrix(model, plotted.matrix)
+        yield f"Confusion matrix of {name}", matrix
     if plotted.curves:
-        figures["ROC and precision-recall curves"] = curves = CurvePlots(interactive=False)
+        curves = CurvePlots(interactive=False)
         curves.set_curves(plotted.curves, "roc_pr")
+        yield "ROC and precision-recall curves", curves
     if plotted.diagram:
-        figures["Calibration diagram"] = calibration = CalibrationPlot(interactive=False)
+        calibration = CalibrationPlot(interactive=False)
         calibration.set_diagram(plotted.diagram)
-    return figures
+        yield "Calibration diagram", calibration

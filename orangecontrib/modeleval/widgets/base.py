@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, ClassVar, Protocol
 
 from AnyQt.QtWidgets import QWidget
+from Orange.data import Table
 from Orange.evaluation import Results
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -157,10 +158,11 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
             return
         evaluate = self.evaluator()
 
-        def job(reporter: Reporter) -> Evaluation:
+        def job(reporter: Reporter) -> tuple[Evaluation, Table]:
             focus = read(reporter)
             reporter.share(focus)  # the controls fill even if this choice cannot be evaluated
-            return evaluate(focus, reporter)
+            evaluation = evaluate(focus, reporter)
+            return evaluation, scores_table(evaluation.sheet)
 
         self.compute(job)
 
@@ -172,13 +174,13 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
         super().on_done(result)
         self.send_independent()
 
-    def on_computed(self, result: Evaluation) -> None:
-        previous, self.evaluation = self.evaluation, result
-        self.chooser.offer(result.focus)
+    def on_computed(self, result: tuple[Evaluation, Table]) -> None:
+        previous, (self.evaluation, scores) = self.evaluation, result
+        self.chooser.offer(self.evaluation.focus)
         self.present()
         self.show_scores()
-        if _is_new(result, previous):
-            self.Outputs.scores.send(scores_table(result.sheet))
+        if _is_new(self.evaluation, previous):
+            self.Outputs.scores.send(scores)
         if self.tables_differ(previous):
             self.send_tables()
 

@@ -10,7 +10,7 @@ from Orange.widgets.widget import Output
 from ..bridge.reading import Needs
 from ..core.basics import Progress
 from ..core.focus import Focus
-from ..core.ranking import Curves, evaluate_ranking, refocused
+from ..core.ranking import Curves, evaluate_ranking, refocused, with_class_rows
 from ..core.ranks import RANKING_METRICS
 from ..core.sheet import ScoreSheet
 from ..views import report
@@ -61,12 +61,10 @@ class OWROCAndPRCurves(ResultsWidget):
         previous, all_classes, folds = self.evaluation, self.all_classes, self.show_folds
 
         def evaluate(focus: Focus, progress: Progress) -> Curves:
-            reusable = previous is not None and previous.is_for(focus, all_classes)
-            return refocused(
-                previous if reusable else evaluate_ranking(focus, progress, all_classes),
-                focus,
-                folds,
-            )
+            found = previous
+            if found is None or not found.is_for(focus, all_classes):
+                found = with_class_rows(evaluate_ranking(focus, progress, all_classes))
+            return refocused(found, focus, folds)
 
         return evaluate
 
