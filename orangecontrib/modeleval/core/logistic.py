@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from .basics import Floats, Numbers
+from .blocks import dot
 
 _MOST_STEPS = 100
 
@@ -23,14 +24,17 @@ def fit_logistic(
     """
 
     def loss_at(logits: Floats) -> float:
-        return float(weights @ (np.logaddexp(0, logits) - shares * logits))
+        return dot(
+            weights, np.maximum(logits, 0) - shares * logits + np.log1p(np.exp(-np.abs(logits)))
+        )
 
     found, logits = np.zeros(len(features)), offset + np.zeros(len(shares))
     loss = loss_at(logits)
     for _ in range(_MOST_STEPS):
         fitted = expit(logits)
-        curvature = (features * (weights * fitted * (1 - fitted))) @ features.T
-        step = np.linalg.lstsq(curvature, features @ (weights * (shares - fitted)), rcond=1e-14)[0]
+        curvature = _products(features, weights * fitted * (1 - fitted))
+        slopes = np.einsum("ik,k", features, weights * (shares - fitted))
+        step = np.linalg.lstsq(curvature, slopes, rcond=1e-14)[0]
         change = step @ features
         size = np.abs(change).max()
         # Far from the optimum a full step can overshoot.
@@ -45,11 +49,16 @@ def fit_logistic(
     return found, loss
 
 
+def _products(features: Floats, weights: Floats) -> Floats:
+    """Of each pair of features. With `@`, BLAS's threads would keep the other cores spinning."""
+    return np.einsum("ik,jk", features * weights, features)
+
+
 def standard_errors(
     features: Floats, shares: Floats, weights: Floats, variances: Floats, logits: Floats
 ) -> Floats:
     """By the sandwich formula, for groups that are all positive or all negative."""
     fitted = expit(logits)
-    bread = np.linalg.pinv((features * (weights * fitted * (1 - fitted))) @ features.T)
-    filling = (features * (variances * np.square(shares - fitted))) @ features.T
+    bread = np.linalg.pinv(_products(features, weights * fitted * (1 - fitted)))
+    filling = _products(features, variances * np.square(shares - fitted))
     return np.sqrt(np.abs(np.diag(bread @ filling @ bread)))
