@@ -1,10 +1,13 @@
 """The example workflows, through Orange's own widgets and signal manager."""
 
+import base64
 import io
 import os
+import shutil
 import subprocess
 import sys
 import threading
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -32,6 +35,11 @@ def run(*arguments, folder):
     )
 
 
+def pickled_in(path):
+    settings = ElementTree.parse(path).iterfind(".//properties[@format='pickle']")
+    return b"".join(base64.b64decode(each.text) for each in settings)
+
+
 def test_titanic(driver):
     with runner.opened(TITANIC) as scheme:
         found = cells(sent(scheme, "Confusion Scores"), "Model", "Class", *COUNTS)
@@ -57,6 +65,17 @@ def test_predictions_made_elsewhere(driver):
             "Baseline",
         ]
         assert runner.problems(scheme) == []
+
+
+@pytest.mark.parametrize(
+    "path",
+    [p for p in sorted(TITANIC.parent.glob("*.ows")) if b"basedir" in pickled_in(p)],
+    ids=lambda path: path.stem,
+)
+def test_an_example_that_is_copied_without_its_data_says_so(driver, tmp_path, path):
+    with runner.opened(Path(shutil.copy(path, tmp_path))) as scheme:
+        runner.settle(scheme)
+        assert any("File not found" in problem for problem in runner.problems(scheme))
 
 
 def test_a_tuned_threshold_flows_downstream_and_is_saved_as_literals(driver):
