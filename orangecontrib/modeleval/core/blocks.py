@@ -47,6 +47,9 @@ def compressed(values: np.ndarray, rows: Mask) -> np.ndarray:
 def sums_by(places: Ints | Mask, values: Floats | None = None, size: int = 0) -> Floats:
     """The sum at each of at least `size` places. With no `values`, each row counts 1."""
     sums = np.zeros(max(size, int(places.max(initial=0)) + 1))
+    if len(sums) == 2 and values is None:  # far quicker than a histogram
+        second = np.count_nonzero(places)
+        return np.array([len(places) - second, second], dtype=float)
     for block in blocks(len(places), max(BLOCK, 8 * len(sums))):
         sums += np.bincount(places[block], None if values is None else values[block], len(sums))
     return sums

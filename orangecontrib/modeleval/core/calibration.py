@@ -16,7 +16,7 @@ from .focus import Focus
 from .heldout import HeldOut
 from .maps import Map, apply_by_name, check_method
 from .metric import Estimates, Metric
-from .predictions import BASELINE, Model, Predictions
+from .predictions import BASELINE, Model, Predictions, for_models
 from .probabilities import BRIER, LOG_LOSS, Losses
 from .recalibration import Recalibrator
 from .reliability import ECE, GAP_METRICS, SPLIT_METRICS, gap_estimates, split_estimates
@@ -165,14 +165,15 @@ def evaluate_calibration(
     check_method(method)
     predictions, event = focus.predictions, event_of(focus, confidence)
     judge, recalibrator = Judge(predictions, event), Recalibrator(predictions)
-    before = predictions.for_models(judge, stretch(progress, 0, 1 if method == "none" else 0.4))
+    before = for_models(
+        judge, predictions.models, stretch(progress, 0, 1 if method == "none" else 0.4)
+    )
     after, maps, probabilities, rows = {}, dict[str, Map](), None, []
     if method != "none":
         probabilities, maps = recalibrator.recalibrated(method, stretch(progress, 0.4, 0.6))
         mapped = zip(predictions.models, probabilities, strict=True)
-        after = replace(
-            predictions, models=tuple(replace(model, values=own) for model, own in mapped)
-        ).for_models(judge, stretch(progress, 0.6, 1))
+        models = [replace(model, values=own) for model, own in mapped]
+        after = for_models(judge, models, stretch(progress, 0.6, 1))
     for model in predictions.models:
         progress(1)
         note = model_row(predictions, model, {}).note

@@ -24,6 +24,7 @@ def fit_logistic(
     """
 
     def loss_at(logits: Floats) -> float:
+        """Written out, since `np.logaddexp` is slower."""
         return dot(
             weights, np.maximum(logits, 0) - shares * logits + np.log1p(np.exp(-np.abs(logits)))
         )

@@ -1,13 +1,13 @@
 """The one validated, immutable view of some models' predictions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from . import text
-from .basics import Floats, InputError, Ints, Mask, Numbers, Progress, no_progress
+from .basics import Floats, InputError, Ints, Mask, Numbers, Progress
 from .blocks import sums_by
 from .sample import Sample
 from .threads import Result, side_by_side
@@ -67,6 +67,14 @@ class Model:
     values: np.ndarray
 
 
+def for_models(
+    work: Callable[[Model], Result], models: Sequence[Model], progress: Progress
+) -> dict[str, Result]:
+    """What `work` gives for each model, by name. It may run on several threads at once."""
+    found = side_by_side(work, models, len(models[0].values), progress)
+    return {model.name: result for model, result in zip(models, found, strict=True)}
+
+
 @dataclass(frozen=True)
 class UnusableModel:
     name: str
@@ -105,21 +113,11 @@ class Predictions:
 
     @cached_property
     def class_totals(self) -> Floats:
-        if len(self.classes) == 2 and self.sample.weights is None:  # far quicker than a histogram
-            second = np.count_nonzero(self.actual)
-            return np.array([len(self.actual) - second, second], dtype=float)
         return sums_by(self.actual, self.sample.weights, len(self.classes))
 
     def majority_labels(self) -> Ints:
         """What the baseline predicts for each row."""
         return np.full_like(self.actual, self.class_totals.argmax())
-
-    def for_models(
-        self, work: Callable[[Model], Result], progress: Progress = no_progress
-    ) -> dict[str, Result]:
-        """What `work` gives for each model, by name. It may run on several threads at once."""
-        found = side_by_side(work, self.models, len(self.actual), progress)
-        return {model.name: result for model, result in zip(self.models, found, strict=True)}
 
     def describe_rows(self) -> str:
         """Which rows the scores are for: "2,201 rows, 10 folds pooled"."""

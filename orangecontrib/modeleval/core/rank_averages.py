@@ -105,12 +105,12 @@ def all_classes_scorer(
         )
         table[1] = 1  # what a class without rows is ranked against
         for place in occurring:
-            rows = np.ascontiguousarray(values[:, place]), actual == place, sample.weights
-            sums = rank_sums(Sweep.of(*rows, sample.variances), intervals)
+            rows = np.ascontiguousarray(values[:, place]), actual == place
+            sums = rank_sums(Sweep.of(*rows, *sample.weighting), intervals)
             *numbers, own_errors = vars(sums).values()
             table[:, place] = *numbers, *own_errors
             if intervals:
-                together += row_influences(*rows)
+                together += row_influences(*rows, sample.weights)
         spread = RankSpread(errors(together / len(occurring))) if intervals else None
         return estimate_all(MACRO_METRICS, ClassSums(classes, table), spread)
 

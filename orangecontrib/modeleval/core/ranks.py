@@ -125,7 +125,7 @@ def rank_sums(sweep: Sweep, intervals: bool = True) -> RankSums:
     if not intervals:
         return ranking.sums
     variances = (
-        [side.variance_between(ends) for side, ends in runs] if not positives.is_plain else weights
+        weights if positives.is_plain else [side.variance_between(ends) for side, ends in runs]
     )
     parts = [
         np.square(influence, out=influence) @ variance * [fair(weight.sum(), variance.sum()), 1]

@@ -8,7 +8,7 @@ import numpy as np
 
 from .basics import Floats, InputError, Ints, Progress, Z, no_progress
 from .maps import METHODS, Map, MapFitter, apply_map
-from .predictions import Model, Predictions
+from .predictions import Model, Predictions, for_models
 from .probabilities import BRIER, LOG_LOSS, Losses
 from .sample import rows_by_number
 from .sheet import ScoreRow, ScoreSheet
@@ -50,7 +50,7 @@ class Recalibrator:
             self.cross_fitted(model, fitter, method, progress, own[model.name])
             return fitter.fit(method)
 
-        return mapped, self.predictions.for_models(fitted, progress)
+        return mapped, for_models(fitted, models, progress)
 
     def compare(
         self, model: Model, like: ScoreSheet, progress: Progress = no_progress

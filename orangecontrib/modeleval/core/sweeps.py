@@ -10,7 +10,7 @@ from .basics import InputError, Ints, Mask, Progress, no_progress, stretch
 from .counts import Counts
 from .focus import Focus
 from .heldout import HeldOut
-from .predictions import Model
+from .predictions import Model, for_models
 from .remainder import Remainder
 from .sample import rows_by_number
 from .sweep import ABOVE_ALL, Sweep, sweep_of
@@ -49,8 +49,9 @@ class Sweeps:
     @classmethod
     def _sorted(cls, focus: Focus, progress: Progress) -> "Sweeps":
         predictions, sample = focus.predictions, focus.predictions.sample
-        by_model = predictions.for_models(
+        by_model = for_models(
             lambda model: sweep_of(model.values, predictions.actual, sample, focus.positive),
+            predictions.models,
             stretch(progress, 0, 0.5),
         )
         none = next(iter(by_model.values())).counts_with_variance(ABOVE_ALL)

@@ -14,7 +14,7 @@ from .decisions import FLAGGED, THRESHOLD, net_benefit
 from .focus import Focus
 from .labels import ESSENTIAL_LABEL_METRICS, LABEL_METRICS, label_estimates
 from .metric import Estimate, Estimates, Metric
-from .predictions import BASELINE, TUNED_HERE, AppliedThreshold, Changes, Model
+from .predictions import BASELINE, TUNED_HERE, AppliedThreshold, Changes, Model, for_models
 from .rules import Choice, Rule
 from .sheet import (
     CROSS_FITTED,
@@ -154,8 +154,9 @@ def tune(
     models = focus.predictions.models if all_models else (focus.model,)
     crossed = {}
     if rule.tunes:
-        crossed = replace(focus.predictions, models=models).for_models(
+        crossed = for_models(
             lambda model: sweeps.cross_fit(model, lambda rest: rule.choose(rest).threshold),
+            models,
             stretch(progress, 0.5, 1),
         )
     choices, by_part, rows = {}, {}, []

@@ -156,13 +156,14 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
             self.cancel()
             self.withdraw(self.invitation())
             return
-        evaluate = self.evaluator()
+        evaluate, previous = self.evaluator(), self.evaluation
 
-        def job(reporter: Reporter) -> tuple[Evaluation, Table]:
+        def job(reporter: Reporter) -> tuple[Evaluation, Table | None]:
             focus = read(reporter)
             reporter.share(focus)  # the controls fill even if this choice cannot be evaluated
             evaluation = evaluate(focus, reporter)
-            return evaluation, scores_table(evaluation.sheet)
+            is_new = _is_new(evaluation, previous)
+            return evaluation, scores_table(evaluation.sheet) if is_new else None
 
         self.compute(job)
 
@@ -174,13 +175,13 @@ class ResultsWidget(PlottingWidget, openclass=True):  # type: ignore[call-arg]
         super().on_done(result)
         self.send_independent()
 
-    def on_computed(self, result: tuple[Evaluation, Table]) -> None:
+    def on_computed(self, result: tuple[Evaluation, Table | None]) -> None:
         previous, (self.evaluation, scores) = self.evaluation, result
         self.chooser.offer(self.evaluation.focus)
         self.present()
         self.show_scores()
         if _is_new(self.evaluation, previous):
-            self.Outputs.scores.send(scores)
+            self.Outputs.scores.send(scores or scores_table(self.evaluation.sheet))
         if self.tables_differ(previous):
             self.send_tables()
 
