@@ -1,4 +1,4 @@
-"""An offscreen Qt, private settings, seeded Hypothesis, and the fixtures that tests share."""
+"""An offscreen Qt, private settings, one BLAS thread, seeded Hypothesis, and shared fixtures."""
 
 import csv
 import json
@@ -11,6 +11,10 @@ _HOME = TemporaryDirectory()
 os.environ.update(QT_QPA_PLATFORM="offscreen", QTWEBENGINE_DISABLE_SANDBOX="1")
 for variable in "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR":
     os.environ[variable] = _HOME.name
+# The test processes fill the cores already. BLAS's threads would spin while they wait for each
+# other, which makes a logistic regression up to thirty times slower. Read when numpy is imported.
+for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS":
+    os.environ[variable] = "1"
 
 import numpy as np
 import pytest
