@@ -109,3 +109,11 @@ def test_one_class_alone_gives_a_reason(driver, actual, classes, view):
     widget.grab()
     assert np.isnan(*cells(driver.output(widget), "ROC AUC"))
     assert re.search("or none is|only one class", widget.page.notes.text())
+
+
+def test_a_fold_with_more_lift_than_the_pooled_rows_stays_in_view(driver):
+    results = cross_validated("heart_disease")
+    widget = driver.open(OWROCAndPRCurves, results, view="gains_lift", show_folds=True)
+    lift = widget.plots.plots[1]
+    highest = max(np.nanmax(curve.yData) for curve in items(lift, pg.PlotCurveItem))
+    assert np.nanmax(np.hstack(lift.points)[1]) < highest < lift.viewRange()[1][1]

@@ -112,7 +112,7 @@ class CalibrationPlot(QWidget):
         (low, high), bins = shown.span, shown.layers[-1].bins
         low, high = min(low, bins.predicted[0]), max(high, bins.predicted[-1])
         self.diagram.setYRange(
-            min(low, bins.observed.min()), max(high, bins.observed.max()), padding=0.02
+            min(low, bins.observed.min()), max(high, bins.observed.max()), padding=0.04
         )
         ticks = None if shown.asked.zoom else PROBABILITY_TICKS
         self.diagram.getAxis("left").setTicks(ticks)

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QEvent, QPoint, QSize, Qt, Signal
 from AnyQt.QtGui import QKeyEvent, QMouseEvent, QPalette
-from AnyQt.QtWidgets import QWidget
+from AnyQt.QtWidgets import QGraphicsItem, QWidget
 
 from ..core import text
 from ..core.basics import Floats
@@ -74,6 +74,8 @@ class CurvePlot(Plot):
         self.ring.setZValue(10)
         self.legend = self.add_legend()
         self.setXRange(0, 1, padding=0.02)
+        # All curves are within the range, and a small plot's padding is narrower than a mark.
+        self.getViewBox().setFlag(QGraphicsItem.ItemClipsChildrenToShape, False)
         self.getAxis("bottom").setTicks(PROBABILITY_TICKS)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -156,7 +158,8 @@ class CurvePlots(QWidget):
             {name: lines[name] for name in named} | {"Guessing": chance},
             palette.color(QPalette.Text),
         )
-        top = max(np.fmax.reduce(points[1], initial=1) for points in plot.points)
+        drawn = (*plot.points, *(kind.points(fold.counts) for fold in found.fold_curves))
+        top = max(np.fmax.reduce(points[1], initial=1) for points in drawn)
         plot.setYRange(0, top, padding=0.02)
         plot.getAxis("left").setTicks(None if kind.y == "Lift" else PROBABILITY_TICKS)
         plot.name_axis("left", kind.y_label)
