@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVari
 from Orange.evaluation import CrossValidationFeature
 from pytest import approx
 
+from orangecontrib.modeleval.bridge.splitting import Plan, part_table, split_table
 from orangecontrib.modeleval.core.splitting import Rows, split_rows
 from orangecontrib.modeleval.widgets.owthreewaysplit import OWThreeWaySplit
 
@@ -158,3 +161,15 @@ def test_few_groups_promise_neither_balance_nor_every_fold(driver):
     widget = split(driver, Table("heart_disease"), group_by="chest pain")
     assert "as far as the groups allow" in widget.page.basis.text()
     assert "only 2 folds" in widget.page.verdicts.text()
+
+
+def test_a_part_that_nothing_takes_costs_no_pass_over_the_rows():
+    data = Table.from_numpy(None, np.arange(100_000.0)[:, np.newaxis])
+    found = split_table(data, Plan())
+    found.describe_parts()
+    tracemalloc.start()
+    training = part_table(data, found, 0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(data) / 2
+    assert training.length == len(training.get_value()) == 60_000

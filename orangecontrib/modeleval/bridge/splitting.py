@@ -1,7 +1,6 @@
 """Splitting an Orange table."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from Orange.data import DiscreteVariable, Table, Variable
@@ -80,9 +79,12 @@ def _groups(data: Table, column: Variable) -> Ints:
 
 def part_table(data: Table, split: Split, part: int) -> LazyValue[Table] | None:
     """In the data's own order, with its ids and weights."""
-    rows = np.flatnonzero(split.parts == part)
-    make = partial(type(data).from_table_rows, data, rows)
-    return LazyValue[Table](make, length=len(rows), domain=data.domain) if len(rows) else None
+
+    def make() -> Table:
+        return type(data).from_table_rows(data, np.flatnonzero(split.parts == part))
+
+    rows = split.describe_parts()[part].rows
+    return LazyValue[Table](make, length=rows, domain=data.domain) if rows else None
 
 
 def annotated_table(data: Table, split: Split) -> LazyValue[Table]:
