@@ -15,6 +15,7 @@ from pytest import approx
 
 from orangecontrib.modeleval.bridge.columns import Unusable, read_probabilities
 from orangecontrib.modeleval.core import threads, threshold
+from orangecontrib.modeleval.core.intervals import resample
 from orangecontrib.modeleval.core.parts import count_copies
 from orangecontrib.modeleval.core.ranked import sorted_with_order
 from orangecontrib.modeleval.core.splitting import Rows, split_rows
@@ -121,3 +122,11 @@ def test_stopping_leaves_no_thread_and_starts_no_more_work():
     with tiny_pieces(), pytest.raises(CancelledError):
         threads.side_by_side(done.append, range(50), 1, progress)
     assert (sorted(done), threading.active_count()) == ([0, 1, 2, 3, 4], before)
+
+
+def test_few_sums_and_many_are_resampled_by_the_same_draws():
+    by_group = np.random.default_rng(0).random((5, 8, 30))
+    times = resample(np.eye(30))
+    assert (times.sum(axis=0) == 30).all()
+    for some in by_group, by_group[0], by_group[:2, :3], by_group[0, 0]:
+        np.testing.assert_allclose(resample(some), (some[..., np.newaxis] * times).sum(axis=-2))

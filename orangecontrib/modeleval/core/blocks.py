@@ -55,7 +55,10 @@ def sums_by(places: Ints | Mask, values: Floats | None = None, size: int = 0) ->
     return sums
 
 
-def dot(first: Floats, second: Floats) -> float:
+def dot(first: Floats, second: Floats | Mask) -> float:
+    """`first @ second` on this thread. BLAS's threads stall when another program has the cores."""
+    if len(first) <= _ONE_THREAD:
+        return float(first @ second)
     return float(sum(first[part] @ second[part] for part in blocks(len(first), _ONE_THREAD)))
 
 

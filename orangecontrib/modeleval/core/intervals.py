@@ -15,6 +15,7 @@ from .metric import Metric
 
 RESAMPLES = 1024
 _TAIL = RESAMPLES // 40
+_WORTH_THREADS = 16  # of fewer sums, `@` loses more on a busy machine than it gains on a quiet one
 
 # Resamples that lack a lone outlier hardly vary, which would stretch an interval without end.
 _MOST_STANDARD_ERRORS, _MOST_IF_BOUNDED = 5.0, 2.1
@@ -106,10 +107,7 @@ def _reaches(scores: Floats, value: float, most: float) -> tuple[float, float]:
         return 0.0, 0.0
     influence /= largest
     error = largest * math.sqrt(influence @ influence * (groups - 1) / groups)
-    # Two products with a vector are four times as quick as one with a thin matrix.
-    total, squares = (
-        p.astype(np.float32) @ _times_drawn(groups) for p in (influence, influence * influence)
-    )
+    total, squares = resample(np.array([influence, influence * influence]), np.float32)
     t = np.sort(total / np.sqrt(np.abs(squares - total * total / groups) + 1e-12))
     both = min(float(np.sort(np.abs(t))[-_TAIL * 2]), most)
     # Skew stretches one side only.
@@ -131,13 +129,17 @@ def moved(value: float, reach: float, least: float, most: float) -> float:
     return least + (most - least) / (1 + above / below / stretch)
 
 
-def resample(by_group: Floats) -> Floats:
+def resample(by_group: Floats, kind: type = np.float64) -> Floats:
     """Sums per group, along the last axis, as the totals of each resample of those groups."""
-    return by_group @ _times_drawn(by_group.shape[-1], np.float64)
+    sums: Floats = np.asarray(by_group, kind)
+    times = _times_drawn(sums.shape[-1], kind)
+    if sums[..., 0].size > _WORTH_THREADS:
+        return sums @ times
+    return np.einsum("...i,ij->...j", sums, times)
 
 
 @lru_cache(maxsize=4)
-def _times_drawn(groups: int, kind: type = np.float32) -> np.ndarray:
+def _times_drawn(groups: int, kind: type) -> np.ndarray:
     """How often each resample draws each group. All models share it, so they stay paired."""
     draws = np.random.default_rng(SEED).integers(groups, size=(groups, RESAMPLES))
     draws *= RESAMPLES

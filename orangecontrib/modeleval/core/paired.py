@@ -8,7 +8,7 @@ import numpy as np
 
 from .averages import Averager
 from .basics import SEED, Floats, Ints, Progress, no_progress
-from .blocks import sums_by
+from .blocks import dot, sums_by
 from .counts import Counts
 from .errors import MAX_ERROR, MEDIAN_AE
 from .intervals import resample
@@ -62,7 +62,7 @@ class Pairing:
         # Even if every row that tells them apart agrees, that happens by chance this often.
         least_p = min(2.0 ** (1 - telling), 1)
         if self._metric.name == AUC.name:
-            error = math.sqrt(gaps @ gaps)
+            error = math.sqrt(dot(gaps, gaps))
             return Noise(error, math.inf, 0 if error else least_p)
         gaps, units = gaps[np.isfinite(gaps)], max(sample.effective_size, 2)
         error = float(gaps.std()) * math.sqrt(units / (units - 1)) if len(gaps) > 1 else math.nan

@@ -8,6 +8,7 @@ import numpy as np
 
 from . import text
 from .basics import Floats, Ints
+from .blocks import dot
 from .formula import Term
 from .metric import Estimates, Metric, estimate_all
 from .ranks import RANKING_METRICS, RankSpread, RankSums, rank_sums, row_influences
@@ -93,7 +94,9 @@ def all_classes_scorer(
 
     def errors(influences: Floats) -> tuple[float, float]:
         squares = np.square(influences)
-        variances = squares.sum(axis=1) if sample.variances is None else squares @ sample.variances
+        variances = [
+            row.sum() if sample.variances is None else dot(row, sample.variances) for row in squares
+        ]
         first, second = np.sqrt(variances).tolist()
         return first, second
 

@@ -7,6 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from .basics import Floats, Mask, Z
+from .blocks import dot
 from .formula import Term
 from .intervals import moved, normal_interval
 from .metric import Metric
@@ -82,9 +83,9 @@ class Ranking:
         self.sums = RankSums(
             self._positives,
             self._negatives,
-            float(positive @ self._below),
-            float(positive @ self._ties),
-            float(positive @ (self._tp / self._flagged)),
+            dot(positive, self._below),
+            dot(positive, self._ties),
+            dot(positive, self._tp / self._flagged),
         )
 
     def influences(self) -> tuple[Floats, Floats]:
@@ -128,7 +129,8 @@ def rank_sums(sweep: Sweep, intervals: bool = True) -> RankSums:
         weights if positives.is_plain else [side.variance_between(ends) for side, ends in runs]
     )
     parts = [
-        np.square(influence, out=influence) @ variance * [fair(weight.sum(), variance.sum()), 1]
+        np.einsum("ik,k", np.square(influence, out=influence), variance)
+        * [fair(weight.sum(), variance.sum()), 1]
         for influence, weight, variance in zip(
             ranking.influences(), weights, variances, strict=True
         )

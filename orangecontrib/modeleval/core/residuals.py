@@ -9,6 +9,7 @@ import numpy as np
 
 from . import text
 from .basics import Floats, Ints, Mask, Progress, largest, no_progress
+from .blocks import dot
 from .clouds import Cloud, Dimension, Histogram
 from .errors import MAE, RMSE
 from .focus import Focus
@@ -153,7 +154,7 @@ def worst_rows(sample: Sample, errors: Floats, asked: Inspection) -> tuple[Mask,
         rows,
         float(np.average(is_worst, weights=sample.weights)),
         weighted[is_worst].sum() / weighted.sum(),
-        weighted[is_worst] @ sizes[is_worst] / (weighted @ sizes),
+        weighted[is_worst] @ sizes[is_worst] / dot(weighted, sizes),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import errors
 from .basics import Floats
-from .blocks import Addends, add_up
+from .blocks import Addends, add_up, dot
 from .errors import REGRESSION_METRICS, ErrorSums
 from .intervals import Studentised, resample
 from .metric import Estimates, Metric, estimate_all
@@ -20,7 +20,7 @@ _ERROR_SUMS = "signed", "squared", "absolute", "relative", "symmetric"
 
 def mean_of(values: Floats, weights: Floats | None) -> float:
     with np.errstate(all="ignore"):
-        mean = float(values.mean() if weights is None else values @ weights / weights.sum())
+        mean = float(values.mean() if weights is None else dot(values, weights) / weights.sum())
     first = float(values[0])
     return first if math.isclose(mean, first) and (values == first).all() else mean
 
@@ -51,7 +51,7 @@ class Target:
             nonzero = actual != 0
             count = int(np.count_nonzero(nonzero))
             self._zeros = len(actual) - count
-            self._nonzero_weight = count if sample.weights is None else sample.weights @ nonzero
+            self._nonzero_weight = count if sample.weights is None else dot(sample.weights, nonzero)
         self._magnitudes = errors.magnitude in terms
         # Centring near the mean keeps the precision of a target such as 1e12 + noise.
         weighted = sample.weights is not None
