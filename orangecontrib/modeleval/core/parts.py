@@ -52,33 +52,29 @@ class Split:
     @cached_property
     def summary(self) -> tuple[list[Part], list[Verdict]]:
         """The three parts, and the warnings. Each takes passes over all rows."""
-        parts = self._parts(0)
+        parts = [self._part(name, self.parts == n, PURPOSES[n]) for n, name in enumerate(PARTS)]
         return parts, list(self._verdicts(parts))
 
     def describe_parts(self, fold: int = 0) -> list[Part]:
         """With a `fold`, counted from 1, the training part is shown as that turn divides it."""
-        return self._parts(fold) if fold else self.summary[0]
-
-    def _parts(self, fold: int) -> list[Part]:
-        rows = [(name, self.parts == n, PURPOSES[n]) for n, name in enumerate(PARTS)]
-        if fold:
-            held = self.folds == fold - 1
-            rows[:1] = [
-                (
-                    "Other folds",
-                    rows[0][1] & ~held,
-                    "In this turn, a model learns from these rows.",
-                ),
-                (f"Fold {fold}", held, "That model is scored on these. Each fold gets one turn."),
-            ]
-        return [self._part(*row) for row in rows]
+        parts = self.summary[0]
+        if not fold:
+            return parts
+        held = self.folds == fold - 1
+        others = (self.parts == 0) & ~held
+        return [
+            self._part("Other folds", others, "In this turn, a model learns from these rows."),
+            self._part(
+                f"Fold {fold}", held, "That model is scored on these. Each fold gets one turn."
+            ),
+            *parts[1:],
+        ]
 
     def _part(self, name: str, rows: Mask, purpose: str) -> Part:
         shares, summary = np.zeros(0), ""
         if self.target is None:
             return Part(name, int(np.count_nonzero(rows)), purpose, shares, summary)
-        is_known = np.isfinite(self.target)
-        known = compressed(self._codes if self.classes else self.target, rows & is_known)
+        known = compressed(self._codes if self.classes else self.target, rows & self._is_known)
         if len(known) and self.classes:
             shares = sums_by(known, size=len(self.classes)) / len(known)
             named = zip(self.classes[:_MOST_NAMED], shares, strict=False)
@@ -92,6 +88,11 @@ class Split:
         return Part(name, int(np.count_nonzero(rows)), purpose, shares, summary)
 
     @cached_property
+    def _is_known(self) -> Mask:
+        assert self.target is not None
+        return np.isfinite(self.target)
+
+    @cached_property
     def _codes(self) -> Ints:
         assert self.target is not None
         return class_codes(self.target, len(self.classes))
@@ -100,7 +101,7 @@ class Split:
     def _range(self) -> tuple[float, float]:
         """The least of a numeric target, and how far the others reach."""
         assert self.target is not None
-        finite = compressed(self.target, np.isfinite(self.target))
+        finite = compressed(self.target, self._is_known)
         return finite.min(), np.ptp(finite) or 1
 
     def _verdicts(self, parts: list[Part]) -> Iterator[Verdict]:
