@@ -10,7 +10,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")  # Qt reads it when it is 
 os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")
 
 SPEED = "widgets", "variety", "dragging", "start", "fits", "core", "intervals"
-SIMULATIONS = "coverage", "grid", "crossfit", "calibration", "differences", "confidence"
+SIMULATIONS = "coverage", "grid", "crossfit", "calibration", "differences", "confidence", "groups"
 
 
 def main() -> None:
@@ -39,6 +39,7 @@ def main() -> None:
         crossfit,
         differences,
         fits,
+        groups,
         intervals,
         widgets,
     )
@@ -66,6 +67,7 @@ def main() -> None:
         "coverage": lambda: coverage.run(args.trials, args.seed, args.case),
         "grid": lambda: coverage.run_grid(args.trials, args.seed, args.case),
         "confidence": lambda: confidence.run(args.trials),
+        "groups": lambda: groups.run(args.trials, args.seed),
         "crossfit": lambda: crossfit.run(args.trials, args.seed),
         "calibration": lambda: calibration.run(args.trials, args.seed),
         "differences": lambda: differences.run(args.trials, args.seed),

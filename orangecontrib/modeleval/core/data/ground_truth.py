@@ -22,9 +22,10 @@ class GroundTruth:
     classes: tuple[str, ...] = ()
     positive: int | None = None
 
-    def subset(self, rows: RowSelection, keeps_repeats: bool = False) -> "GroundTruth":
-        """Some rows, such as a fold or a subgroup. Only intervals need to know of repeats."""
-        sample = self.sample.subset(rows).renumbered(keeps_repeats and self.sample.repeats)
+    def subset(self, rows: RowSelection, for_intervals: bool = False) -> "GroundTruth":
+        """Some rows, such as a fold or a subgroup."""
+        is_dependent = self.sample.repeats or self.sample.groups is not None
+        sample = self.sample.subset(rows).renumbered(for_intervals and is_dependent)
         return replace(self, actual=self.actual[rows], sample=sample)
 
     @property

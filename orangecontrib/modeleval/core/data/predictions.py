@@ -84,6 +84,7 @@ class Predictions:
     remarks: tuple[str, ...] = ()
     is_time: bool = False
     has_whole_weights: bool = False  # so that they could be counts of rows
+    is_rolling: bool = False  # each fold is later than its training rows; groups are blocks of time
     data_size: int = 0  # the rows that the folds were drawn from, tested or not
     probabilistic: "Predictions | None" = None  # beside labels: the same rows' probabilities
     collected: "Predictions | None" = None  # the same rows, before they were given a prevalence
@@ -172,9 +173,16 @@ class Predictions:
             return self.sampling != LEAVE_ONE_OUT
         return any(np.ptp(self.actual[rows]) for rows in folds)
 
+    @property
+    def folds_are_independent(self) -> bool:
+        return not (self.is_rolling or self.sample.splits_groups)
+
     def describe_rows(self) -> str:
         """Which rows the scores are for: "2,201 rows, 10-fold cross-validation"."""
         rows = text.plural(self.sample.distinct_rows, "row")
         if self.sample.repeats:
             rows = f"{len(self.sample):,} predictions for {rows}"
+        if self.sample.groups is not None and not self.is_rolling:
+            name = text.quoted(self.provenance.group_by or "")
+            rows += f" in {self.sample.unit_count:,} groups by {name}"
         return f"{rows}, {self.sampling}" if self.sampling else rows

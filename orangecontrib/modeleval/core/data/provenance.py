@@ -14,6 +14,10 @@ from .score_scale import ScoreScale
 type Calibrator = tuple[str, list[list[float]]]
 
 
+#: The name of the column of groups. With "" it is automatic, and with None there are no groups.
+type GroupChoice = str | None
+
+
 class Chosen(StrEnum):
     """Where a step's numbers come from, as seen from the rows that are scored."""
 
@@ -94,6 +98,7 @@ class Record:
     costs: Costs | None = None
     prevalence: Prevalence | None = None
     steps: tuple[Step, ...] = ()
+    group_by: GroupChoice = ""
 
     @property
     def recalibrations(self) -> list[Recalibration]:
@@ -151,6 +156,7 @@ class Record:
             "costs": self.costs and asdict(self.costs),
             "prevalence": self.prevalence and tuple(self.prevalence),
             "steps": steps,
+            "group_by": self.group_by,
         }
 
     @classmethod
@@ -168,6 +174,7 @@ class Record:
             costs and Costs(**costs),
             prevalence and Prevalence(*prevalence),
             tuple(steps),
+            plain.get("group_by", ""),
         )
 
 
@@ -180,6 +187,7 @@ class Provenance:
     costs: Costs | None = None  # None where every error costs the same
     prevalence: Prevalence | None = None
     steps: Mapping[str, tuple[Step, ...]] = field(default_factory=dict)
+    group_by: GroupChoice = ""
     costs_differ: bool = False  # between the models, so that none are followed
     weights_ignored: bool = False
     weights_are_counts: bool = False
@@ -200,7 +208,8 @@ class Provenance:
         return model in self.without_labels and not self.steps.get(model)
 
     def record(self, model: str) -> Record:
-        return Record(self.positive_class, self.costs, self.prevalence, self.steps.get(model, ()))
+        steps = self.steps.get(model, ())
+        return Record(self.positive_class, self.costs, self.prevalence, steps, self.group_by)
 
     @property
     def records(self) -> dict[str, Record]:
@@ -229,5 +238,6 @@ class Provenance:
             costs=agreed({own.costs for own in records.values()}),
             prevalence=agreed({own.prevalence for own in records.values()}),
             steps={name: own.steps for name, own in records.items()},
+            group_by=agreed({own.group_by or None for own in records.values()}) or "",
             costs_differ=len({own.costs for own in records.values()} - {None}) > 1,
         )

@@ -1,17 +1,20 @@
-"""Which data row, fold and weight stand behind each prediction."""
+"""Which data row, fold, group and weight stand behind each prediction."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from orangecontrib.modeleval.core.stats.clusters import design_effect
 from orangecontrib.modeleval.core.util import (
     SEED,
     Floats,
     Ints,
     Numbers,
     RowSelection,
+    dot,
     largest_by,
+    rarities,
     rows_of,
     sums_by,
 )
@@ -44,6 +47,7 @@ class SamplingDesign:
     may_repeat: bool = True  # False spares the search for repeats
     are_counts: bool = False
     sources: Ints | None = None  # of rows that are written out, the table's row behind each
+    groups: Ints | None = None  # codes from 0; the rows of a group may be alike
 
     def __len__(self) -> int:
         return len(self.unit_ids)
@@ -68,7 +72,9 @@ class SamplingDesign:
         sources = self.unit_ids[copied]
         rows = (np.cumsum(sizes) - sizes)[sources] + copy_numbers
         folds = None if self.folds is None else self.folds[copied]
-        return SamplingDesign(rows, None, folds, self.may_repeat, sources=sources), copied
+        groups = rows_of(self.groups, copied)
+        design = SamplingDesign(rows, None, folds, self.may_repeat, sources=sources, groups=groups)
+        return design, copied
 
     @cached_property
     def is_used(self) -> np.ndarray:
@@ -101,9 +107,54 @@ class SamplingDesign:
         return whole if self.weights is None else whole * self.weights
 
     @property
-    def weighting(self) -> tuple[Floats | None, Floats | None]:
-        """The weights, and the variances unless they are just the weights' squares."""
-        return self.weights, self.variances if self.repeats else None
+    def weighting(self) -> tuple[Floats | None, Floats | None, Ints | None]:
+        """The weights, the variances unless they are the weights' squares, and `group_buckets`."""
+        return self.weights, self.variances if self.repeats else None, self.group_buckets
+
+    @property
+    def units(self) -> Ints:
+        """The independent unit behind each prediction: its group, or else its data row."""
+        return self.unit_ids if self.groups is None else self.groups
+
+    @cached_property
+    def _has_unit(self) -> np.ndarray:
+        return self.is_used if self.groups is None else sums_by(self.groups) > 0
+
+    @cached_property
+    def unit_count(self) -> int:
+        return self.distinct_rows if self.groups is None else int(np.count_nonzero(self._has_unit))
+
+    @cached_property
+    def group_buckets(self) -> Ints | None:
+        """The `buckets`, if there are groups."""
+        return None if self.groups is None else self.buckets().astype(np.int16)
+
+    @cached_property
+    def splits_groups(self) -> bool:
+        """Whether some fold holds only a part of a group."""
+        if self.groups is None or self.folds is None:
+            return False
+        shares = None if not self.repeats else 1 / sums_by(self.unit_ids)[self.unit_ids]
+        sizes, size = sums_by(self.groups, shares).round(), len(self._has_unit)
+        in_folds = (sums_by(self.groups[rows], size=size) for rows in self.fold_rows.values())
+        return any(((own > 0) & (own < sizes)).any() for own in in_folds)
+
+    def design_effect(self, influences: Floats) -> float:
+        """How many rows are worth one independent row, for a score with these influences."""
+        if self.group_buckets is None:
+            return 1.0
+        squares = np.square(influences)
+        variance = squares.sum() if self.variances is None else dot(squares, self.variances)
+        weighted = influences if self.weights is None else influences * self.weights
+        return design_effect(
+            sums_by(self.group_buckets, weighted)[sums_by(self.group_buckets) > 0],
+            variance,
+            self.distinct_rows / self.unit_count,
+        )
+
+    def as_single_rows(self) -> "SamplingDesign":
+        """The design in which each group counts as one row that is repeated."""
+        return SamplingDesign(self.units, self.weights)
 
     @cached_property
     def effective_size(self) -> float:
@@ -119,46 +170,53 @@ class SamplingDesign:
         return {} if self.folds is None else rows_by_number(self.folds)
 
     def subset(self, rows: RowSelection) -> "SamplingDesign":
-        """Some of the predictions, which keep their data rows, weights and folds."""
-        columns = self.unit_ids, self.weights, self.folds, self.sources
-        ids, weights, folds, sources = (rows_of(column, rows) for column in columns)
-        return replace(self, unit_ids=ids, weights=weights, folds=folds, sources=sources)
+        """Some of the predictions, which keep their data rows, weights, folds and groups."""
+        names = "unit_ids", "weights", "folds", "sources", "groups"
+        return replace(self, **{name: rows_of(getattr(self, name), rows) for name in names})
 
-    def renumbered(self, keeps_repeats: bool) -> "SamplingDesign":
-        """The rows as a test set of their own: with no folds, and with unit ids counted from 0."""
-        if keeps_repeats:
-            return SamplingDesign(np.unique(self.unit_ids, return_inverse=True)[1], self.weights)
-        return SamplingDesign(np.arange(len(self)), self.weights, may_repeat=False)
+    def renumbered(self, for_intervals: bool) -> "SamplingDesign":
+        """The rows as a test set of their own: with no folds, and with unit ids counted from 0.
+
+        Only intervals need to know of repeats and groups. Those of a single group are for its rows.
+        """
+        groups = self.groups if for_intervals and self.unit_count > 1 else None
+        if for_intervals and self.repeats:
+            ids = np.unique(self.unit_ids, return_inverse=True)[1]
+            return SamplingDesign(ids, self.weights, groups=groups)
+        return SamplingDesign(np.arange(len(self)), self.weights, may_repeat=False, groups=groups)
 
     def largest_by_row(self, values: Floats) -> Floats:
         """For each data row, the largest value among its predictions; -inf if it has none."""
         return largest_by(self.unit_ids, values, -np.inf)
 
     def buckets(self, most: int = MAX_BUCKETS) -> Ints:
-        """The units that a bootstrap resamples: the data rows, or random buckets of many."""
-        if self.distinct_rows <= most:
-            return np.cumsum(self.is_used)[self.unit_ids] - 1
+        """What a bootstrap resamples: the `units`, or random buckets of many."""
+        if self.unit_count <= most:
+            return np.cumsum(self._has_unit)[self.units] - 1
         rng = np.random.default_rng(SEED)
-        return rng.integers(most, size=len(self.is_used), dtype=np.int16)[self.unit_ids]
+        return rng.integers(most, size=len(self._has_unit), dtype=np.int16)[self.units]
 
     def crossfit_folds(self, labels: Ints) -> Ints:
-        """The parts that cross-fitting holds out in turn, with no data row in two of them.
+        """The parts that cross-fitting holds out in turn, with no unit in two of them.
 
-        These are the folds where there are several and they share no rows, and otherwise ten
+        These are the folds where there are several and they share no unit, and otherwise ten
         seeded parts stratified by `labels`.
         """
-        if len(self.fold_rows) > 1 and not self.repeats:
+        if len(self.fold_rows) > 1 and not (self.repeats or self.splits_groups):
             parts = np.empty(len(self), dtype=np.int8)
             for number, rows in enumerate(self.fold_rows.values()):
                 parts[rows] = number % MAX_CROSSFIT_FOLDS
             return parts
-        row_labels = np.zeros(len(self.is_used), dtype=labels.dtype)
-        row_labels[self.unit_ids] = labels
-        shuffled = np.random.default_rng(SEED).permutation(np.flatnonzero(self.is_used))
-        dealt = shuffled[np.argsort(row_labels[shuffled], kind="stable")]
-        row_parts = np.zeros(len(self.is_used), dtype=np.int8)
-        row_parts[dealt] = np.arange(len(dealt)) % CROSSFIT_FOLDS
-        return row_parts[self.unit_ids]
+        unit_labels = np.zeros(len(self._has_unit), dtype=labels.dtype)
+        if self.groups is None:
+            unit_labels[self.unit_ids] = labels
+        else:  # a group goes by its rarest class
+            unit_labels = largest_by(self.groups, rarities(labels), 0)
+        shuffled = np.random.default_rng(SEED).permutation(np.flatnonzero(self._has_unit))
+        dealt = shuffled[np.argsort(unit_labels[shuffled], kind="stable")]
+        unit_parts = np.zeros(len(self._has_unit), dtype=np.int8)
+        unit_parts[dealt] = np.arange(len(dealt)) % CROSSFIT_FOLDS
+        return unit_parts[self.units]
 
 
 def class_scales(

@@ -14,8 +14,8 @@ from orangecontrib.modeleval.core.util import (
     Mask,
     Numbers,
     largest_by,
+    rarities,
     rows_of,
-    sums_by,
 )
 from orangecontrib.modeleval.core.util.blocks import blocks
 
@@ -53,9 +53,7 @@ class RowStructure:
         """A group goes by its rarest class, which is the one that could end up in one part."""
         if self.strata is None:
             return np.zeros(self.size, dtype=np.int8)
-        rarity = np.argsort(np.argsort(-sums_by(self.strata), kind="stable"))
-        # A small type keeps the shuffled look-ups in the processor's cache.
-        return rarity.astype(np.min_scalar_type(-len(rarity)))[self.strata]
+        return rarities(self.strata)
 
 
 @dataclass(frozen=True, eq=False)

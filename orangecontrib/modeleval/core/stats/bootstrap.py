@@ -9,6 +9,7 @@ from scipy.stats import qmc
 
 from orangecontrib.modeleval.core.util import SEED, Floats, Numbers
 
+from .clusters import student_quantile
 from .intervals import Z
 
 RESAMPLES = 1024
@@ -69,10 +70,12 @@ def bootstrap_t_margins(scores: Floats, value: float, most: float) -> tuple[floa
     error = largest * math.sqrt(influence @ influence * (buckets - 1) / buckets)
     total, squares = resample(np.array([influence, influence * influence]), np.float32)
     t = np.sort(total / np.sqrt(np.abs(squares - total * total / buckets) + 1e-12))
+    least = student_quantile(buckets - 1) if buckets < _FEW_BUCKETS else Z
+    most = max(most, least)
     both = min(float(np.sort(np.abs(t))[-_TAIL * 2]), most)
     both = most if buckets < _FEW_BUCKETS else both
     # Skew stretches one side only.
-    down, up = (min(max(float(side), Z), both) for side in (t[-_TAIL], -t[_TAIL - 1]))
+    down, up = (min(max(float(side), least), both) for side in (t[-_TAIL], -t[_TAIL - 1]))
     bias = float(np.clip((buckets - 1) * (scores.mean() - value), -error, error))
     return -error * down - bias, error * up - bias
 

@@ -16,6 +16,7 @@ from bisect import bisect_left
 import numpy as np
 from scipy.special import betaincinv
 
+from orangecontrib.modeleval.core.metrics.ranking.threshold_sweep import ThresholdSweep
 from orangecontrib.modeleval.core.util import Floats, Numbers
 
 from .identical_rows import Restricted
@@ -73,4 +74,26 @@ def rows_per_weight(sweep: Searched) -> tuple[float, float, float]:
     whole = rows.whole if isinstance(rows, TrainingFolds) else rows
     counts = whole.counts_with_variance(-math.inf)
     variance = counts.variance or counts
-    return counts.tp / variance.tp, counts.fp / variance.fp, counts.total / variance.total
+    worth = counts.tp / variance.tp, counts.fp / variance.fp, counts.total / variance.total
+    if not whole.has_groups:
+        return worth
+    up, down, overall = np.divide(worth, _design_effects(whole))
+    return up, down, overall
+
+
+def _design_effects(sweep: ThresholdSweep) -> list[float]:
+    """Groups matter most to the share of rows above the median, so that share stands for any."""
+    positives, negatives = sweep.positives.values, sweep.negatives.values
+
+    def above(values: Floats) -> Floats:
+        signs = np.sign(values - np.median(values))
+        return signs - signs.mean()
+
+    share = len(positives) / len(sweep)
+    of_all = np.split(above(np.concatenate((positives, negatives))), [len(positives)])
+    of_classes = np.full(len(positives), 1 - share), np.full(len(negatives), -share)
+    return [
+        sweep.design_effect(above(positives), 0 * negatives),
+        sweep.design_effect(0 * positives, above(negatives)),
+        max(sweep.design_effect(*of_all), sweep.design_effect(*of_classes)),
+    ]

@@ -22,6 +22,7 @@ from orangecontrib.modeleval.core.util import (
     Memo,
     Progress,
     no_progress,
+    rows_of,
     stretch,
 )
 
@@ -125,7 +126,7 @@ class ModelSweeps:
         """All rows' probabilities as they are without the fold, and the fold's own sweep."""
         predictions, positive, folds = self.focus.predictions, self.focus.positive, []
         for _, rows, values in without_each_fold(predictions, model, self.folds):
-            columns = (c if c is None else c[rows] for c in predictions.sample.weighting)
+            columns = (rows_of(c, rows) for c in predictions.sample.weighting)
             held = ThresholdSweep.of(values[rows, positive], self.is_positive[rows], *columns)
             if values is not model.values:
                 folds.append(held)

@@ -148,7 +148,8 @@ class TuningRule:
             chosen=Chosen.HERE if self.tunes else Chosen.BY_HAND,
         )
         steps = (*upstream.steps, replace(threshold, **step))
-        return Record(positive_class, None if costs.is_default else costs, prevalence, steps)
+        used = None if costs.is_default else costs
+        return Record(positive_class, used, prevalence, steps, upstream.group_by)
 
     def check(self, is_raw: bool = False) -> None:
         """With `is_raw`, the threshold is in the units of a raw score."""

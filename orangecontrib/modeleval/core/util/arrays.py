@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from .blocks import sums_by
 from .types import Floats, Ints, Mask, Numbers, RowSelection
 
 
@@ -52,3 +53,14 @@ def largest(values: Floats, most: int) -> Ints:
 def rows_of(column: np.ndarray | None, rows: RowSelection) -> Any:
     """Some rows of a column that may be absent."""
     return None if column is None else column[rows]
+
+
+def rarities(labels: Ints) -> Ints:
+    """For each row, 0 if its class is the most common one, 1 for the next, and so on.
+
+    >>> rarities(np.array([2, 2, 0])).tolist()
+    [0, 0, 1]
+    """
+    rarity = np.argsort(np.argsort(-sums_by(labels), kind="stable"))
+    # A small type keeps shuffled look-ups in the processor's cache.
+    return rarity.astype(np.min_scalar_type(-len(rarity)))[labels]

@@ -1,6 +1,5 @@
 """Which way to recalibrate does best on rows that it has not seen."""
 
-import math
 from dataclasses import replace
 
 from orangecontrib.modeleval.core.data import NO_PROBABILITY
@@ -12,7 +11,7 @@ from orangecontrib.modeleval.core.metrics.probabilities.scoring_rules import (
 )
 from orangecontrib.modeleval.core.recalibration.calibrators import METHODS
 from orangecontrib.modeleval.core.recalibration.crossfit import Recalibrator
-from orangecontrib.modeleval.core.stats.intervals import Z
+from orangecontrib.modeleval.core.stats.clusters import cluster_margin
 from orangecontrib.modeleval.core.tables import ScoreRow, ScoreSheet
 from orangecontrib.modeleval.core.util import Progress, no_progress
 
@@ -31,9 +30,9 @@ def compare_methods(
     best = min(rows[1:], key=lambda row: row.estimates[LOG_LOSS.key].value).model
     weights, _, gains = sums[rows[0].model] - sums[best] * [[0], [1], [1]]
     gain = gains.sum() / weights.sum()
-    error = math.hypot(*(gains - gain * weights)) / weights.sum()
+    margin = cluster_margin((gains - gain * weights)[weights > 0]) / weights.sum()
     conclusion = "No method lowers the log loss by more than chance could."
-    if gain > Z * error:
+    if gain > margin:
         conclusion = f"Recalibration helps, and {best.lower()} has the lowest log loss."
     scores = LOG_LOSS, BRIER
     if predictions.provenance.scale(recalibrator.model.name):

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
 from orangecontrib.modeleval.core.analyses.overview.evaluate import Overview
 from orangecontrib.modeleval.core.metrics.base import Metric
+from orangecontrib.modeleval.core.stats.clusters import student_quantile
 from orangecontrib.modeleval.core.stats.intervals import LEVEL
 from orangecontrib.modeleval.core.stats.paired_tests import Uncertainty, effective_folds, holm
 from orangecontrib.modeleval.core.util import Floats, Progress, no_progress, sums_by
@@ -36,7 +37,7 @@ class Difference:
 
 
 class DifferenceTests:
-    """Tests fold by fold where there are folds, unless `by_folds` is off."""
+    """Tests fold by fold where there are independent folds, unless `by_folds` is off."""
 
     def __init__(
         self,
@@ -45,7 +46,8 @@ class DifferenceTests:
         progress: Progress = no_progress,
         by_folds: bool = True,
     ) -> None:
-        self._metric, self._progress, self._by_folds = metric, progress, by_folds
+        self._metric, self._progress = metric, progress
+        self._by_folds = by_folds and overview.focus.predictions.folds_are_independent
         self._estimates = {row.model: row.estimates[metric.key] for row in overview.sheet.rows}
         self._predictions = overview.focus.predictions
         self._pairing = PairedResampling(overview.scorings[metric.family], metric, progress)
@@ -126,9 +128,7 @@ def _tested(
         else 0.0
     )
     p = max(2 * float(stdtr(uncertainty.degrees_of_freedom, -t)), uncertainty.min_p)
-    margin = (
-        float(stdtrit(uncertainty.degrees_of_freedom, 1 - LEVEL / 2)) * uncertainty.standard_error
-    )
+    margin = student_quantile(uncertainty.degrees_of_freedom) * uncertainty.standard_error
     return Difference(
         one, other, value, value - margin, value + margin, p, method=method, note=note
     )

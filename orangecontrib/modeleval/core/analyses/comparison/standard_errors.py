@@ -14,6 +14,7 @@ from orangecontrib.modeleval.core.tables import Scoring
 from orangecontrib.modeleval.core.util import SEED, Floats, Progress, dot, no_progress, sums_by
 
 _RECOMPUTATIONS = 200
+_MIN_RECOMPUTED = 30  # groups
 _MAX_RECOMPUTED = 10_000  # data rows; the noise of more is scaled down from that of these
 
 
@@ -43,35 +44,42 @@ class PairedResampling:
         discordant = self._discordant_rows(one, other)
         # Even if every row that tells them apart agrees, that happens by chance this often.
         min_p = min(2.0 ** (1 - discordant), 1)
+        units = max(sample.effective_size if sample.groups is None else sample.unit_count, 2)
+        bessel = math.sqrt(units / (units - 1))
         if self._is_auc:
             error = math.sqrt(dot(gaps, gaps))
+            if sample.groups is not None:
+                return Uncertainty(error * bessel, max(discordant - 1, 1), min_p)
             return Uncertainty(error, math.inf, 0 if error else min_p)
-        gaps, units = gaps[np.isfinite(gaps)], max(sample.effective_size, 2)
-        error = float(gaps.std()) * math.sqrt(units / (units - 1)) if len(gaps) > 1 else math.nan
+        gaps = gaps[np.isfinite(gaps)]
+        error = float(gaps.std()) * bessel if len(gaps) > 1 else math.nan
         return Uncertainty(error, max(min(units, discordant) - 1, 2), min_p)
 
     def _discordant_rows(self, one: str, other: str) -> float:
-        """How many data rows the difference rests on. For labels, those on which they differ."""
+        """How many rows or groups the difference rests on. For labels, those where they differ."""
         truth, family = self._scorer.truth, self._metric.family
         if family is Family.RANKING and truth.positive is not None:
+            if (groups := truth.sample.groups) is not None:
+                sides = truth.is_positive, ~truth.is_positive
+                return min(int(np.count_nonzero(sums_by(groups[side]))) for side in sides)
             share = float(np.mean(truth.is_positive))
             return min(share, 1 - share) * truth.sample.distinct_rows
         if family is not Family.LABELS:
-            return truth.sample.distinct_rows
+            return truth.sample.unit_count
         differ = self._columns[one] != self._columns[other]
         cells = set().union(*lit_cells(self._metric))
         if truth.positive is not None and (cells <= {"TP", "FN"} or cells <= {"FP", "TN"}):
             differ &= truth.is_positive == (cells <= {"TP", "FN"})
-        return int(np.count_nonzero(np.bincount(truth.sample.unit_ids[differ])))
+        return int(np.count_nonzero(np.bincount(truth.sample.units[differ])))
 
     def _replicates(self, name: str) -> Floats:
-        """A model's score in each resample; for AUC, each data row's influence on it."""
+        """A model's score in each resample; for AUC, each unit's influence on it."""
         if name not in self._known:
             self._progress(0.9 + 0.1 * len(self._known) / len(self._columns))
             scorer, metric, values = self._scorer, self._metric, self._columns[name]
             if isinstance(scorer, RankingScorer) and self._is_auc:
                 self._known[name] = sums_by(
-                    scorer.truth.sample.unit_ids, scorer.influences(metric, values)
+                    scorer.truth.sample.units, scorer.influences(metric, values)
                 )
             elif (replicates := scorer.replicates(metric, values)) is not None:
                 self._known[name] = compared(metric, replicates)
@@ -82,17 +90,15 @@ class PairedResampling:
     def _recomputed(self, values: np.ndarray) -> Floats:
         """For scores that no sums can give."""
         sample, rng = self._scorer.truth.sample, np.random.default_rng(SEED)
-        units = min(sample.distinct_rows, _MAX_RECOMPUTED)
-        chosen = np.flatnonzero(
-            np.isin(
-                sample.unit_ids, rng.choice(np.flatnonzero(sample.is_used), units, replace=False)
-            )
-        )
-        unit_of = np.unique(sample.unit_ids[chosen], return_inverse=True)[1]
+        share = min(_MAX_RECOMPUTED / sample.distinct_rows, 1)
+        units = min(max(round(share * sample.unit_count), _MIN_RECOMPUTED), sample.unit_count)
+        drawn = rng.choice(np.flatnonzero(sums_by(sample.units)), units, replace=False)
+        chosen = np.flatnonzero(np.isin(sample.units, drawn))
+        unit_of = np.unique(sample.units[chosen], return_inverse=True)[1]
         scores = np.empty(_RECOMPUTATIONS)
         for turn in range(_RECOMPUTATIONS):
             self._progress(0.9 + 0.1 * len(self._known) / len(self._columns))
             times = np.bincount(rng.integers(units, size=units), minlength=units)
             rows = chosen.repeat(times[unit_of])
             scores[turn] = self._scorer.value(self._metric, values[rows], rows)
-        return compared(self._metric, scores) * math.sqrt(units / sample.distinct_rows)
+        return compared(self._metric, scores) * math.sqrt(units / sample.unit_count)

@@ -1,7 +1,13 @@
 """What a metric is, whatever its family."""
 
 from .formula import Formula, Fraction, Line, Quotient, Radical, Root, Term, plain
-from .interval_methods import BootstrapT, DebiasedInterval, PercentileInterval
+from .interval_methods import (
+    BootstrapT,
+    DebiasedInterval,
+    PercentileInterval,
+    leave_each_out,
+    over_groups,
+)
 from .metric import (
     NEEDS_A_CLASS,
     OWN_INTERVALS,

@@ -1,17 +1,19 @@
 """The ways to get an interval for any metric from its formula."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, override
 
 import numpy as np
 
 from orangecontrib.modeleval.core.stats.bootstrap import bootstrap_t_margins, percentile_interval
+from orangecontrib.modeleval.core.stats.clusters import cluster_margin
 from orangecontrib.modeleval.core.stats.intervals import delta_bound
-from orangecontrib.modeleval.core.util import Floats
+from orangecontrib.modeleval.core.util import Floats, ratio
 
 from .formula import Root
-from .metric import Metric
+from .metric import Estimates, Metric
 
 # Resamples that lack a lone outlier hardly vary, which would stretch an interval without end.
 _MAX_STANDARD_ERRORS, _MAX_IF_BOUNDED = 5.0, 2.1
@@ -65,3 +67,30 @@ class BootstrapT:
         margins = bootstrap_t_margins(formula(self._without_each), value, most)
         low, high = (delta_bound(value, margin, *metric.bounds) for margin in margins)
         return (math.sqrt(low), math.sqrt(high)) if power == 2 else (low, high)
+
+
+def leave_each_out(by_group: Floats, sizes: Floats) -> Floats:
+    """The sums without each group, along the last axis, scaled up to the size of all the rows."""
+    by_group, sizes = by_group[..., sizes > 0], sizes[sizes > 0]
+    rest = np.maximum(by_group.sum(axis=-1, keepdims=True) - by_group, 0)
+    return rest * ratio(sizes.sum(), sizes.sum() - sizes)
+
+
+@np.errstate(all="ignore")
+def over_groups(metrics: Iterable[Metric], estimates: Estimates, without_each: Any) -> Estimates:
+    """The estimates, with each interval widened to the one that a jackknife of the groups gives.
+
+    `without_each` are the sums without each group in turn. A score that rests on a single group has
+    no interval.
+    """
+    widened = dict(estimates)
+    for metric in metrics:
+        if math.isnan((own := estimates[metric.key]).low):
+            continue
+        scores = metric.formula(without_each)
+        margin = cluster_margin(scores * (1 - 1 / len(scores)))
+        low, high = (delta_bound(own.value, side * margin, *metric.bounds) for side in (-1, 1))
+        if not math.isnan(margin):
+            low, high = min(low, own.low), max(high, own.high)
+        widened[metric.key] = replace(own, low=low, high=high)
+    return widened

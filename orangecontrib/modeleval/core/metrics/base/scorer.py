@@ -37,7 +37,7 @@ class Scorer:
     def subset(
         self, rows: RowSelection, intervals: bool = False, only: Sequence[Metric] = ()
     ) -> Self:
-        truth = self.truth.subset(rows, keeps_repeats=intervals)
+        truth = self.truth.subset(rows, for_intervals=intervals)
         return replace(self, truth=truth, intervals=intervals, only=only or self.only)
 
     @np.errstate(all="ignore")

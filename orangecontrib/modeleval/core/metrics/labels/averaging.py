@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from orangecontrib.modeleval.core.data import MAX_BUCKETS, SamplingDesign
+from orangecontrib.modeleval.core.data import SamplingDesign
 from orangecontrib.modeleval.core.metrics.base import (
     NEEDS_A_CLASS,
     BootstrapT,
@@ -19,13 +19,15 @@ from orangecontrib.modeleval.core.metrics.base import (
     Root,
     Term,
     estimate_all,
+    leave_each_out,
+    over_groups,
 )
 from orangecontrib.modeleval.core.stats.bootstrap import redraw_matrix, resample
 from orangecontrib.modeleval.core.stats.intervals import wilson_interval
 from orangecontrib.modeleval.core.util import Floats, Ints, Numbers, text
 
 from . import definitions
-from .confusion_matrix import confusion_matrix, tally
+from .confusion_matrix import class_buckets, confusion_matrix, tally
 from .counts import Counts
 from .definitions import ACCURACY, BALANCED_ACCURACY, CELLS, KAPPA, MCC, RECALL
 from .likelihood_ratios import LABEL_METRICS, LIKELIHOOD_RATIOS
@@ -199,9 +201,7 @@ class AllClassesScorer:
         self, actual: Ints, sample: SamplingDesign, classes: Sequence[str], intervals: bool = True
     ) -> None:
         self._actual, self._sample, self._classes = actual, sample, classes
-        # An interval costs buckets x classes, so many classes get fewer buckets.
-        most = int(np.clip(60_000 // len(classes), 60, MAX_BUCKETS))
-        self._buckets = sample.buckets(most) if intervals else None
+        self._buckets = class_buckets(sample, len(classes)) if intervals else None
 
     @np.errstate(all="ignore")
     def estimates(self, predicted: Ints, averages: Sequence[str]) -> list[Estimates]:
@@ -209,18 +209,27 @@ class AllClassesScorer:
         sample, rows = self._sample, (self._actual, predicted, len(self._classes))
         sums, variance = tally(*rows, sample.weights, self._buckets), None
         spread: IntervalMethod | None = None
+        without_each = None
         if self._buckets is not None:
             by_bucket, sums = sums, sums.sum(axis=2)
-            spread = self._redrawn(predicted, sums) or BootstrapT(by_bucket, _per_class)
+            if sample.groups is not None:
+                without_each = _per_class(leave_each_out(by_bucket, by_bucket[:2].sum(axis=(0, 1))))
+                sample = sample if sums[1].any() else sample.as_single_rows()  # with no errors
+            spread = self._redrawn(predicted, sums, sample) or BootstrapT(by_bucket, _per_class)
             if sample.variances is not None:
                 variance = _per_class(tally(*rows, sample.variances))
         counts = replace(_per_class(sums), variance=variance)
+
+        def estimated(metrics: Sequence[Metric]) -> Estimates:
+            estimates = estimate_all(metrics, counts, spread)
+            return over_groups(metrics, estimates, without_each) if without_each else estimates
+
         shared = {m.key: NEEDS_A_CLASS for m in (*CELLS, *LIKELIHOOD_RATIOS)}
-        shared |= estimate_all(_OVERALL.values(), counts, spread)
+        shared |= estimated(list(_OVERALL.values()))
         result = []
         for average in averages:
             metrics = {metric.key: metric for metric in all_class_metrics(average)}
-            estimates = estimate_all((metrics[m.key] for m in AVERAGED), counts, spread)
+            estimates = estimated([metrics[m.key] for m in AVERAGED])
             for metric in AVERAGED if average != "micro" else ():
                 counted = _involved(counts) if average == "macro" else _occurs(counts)
                 note = self._undefined_members(metric, counted & np.isnan(metric.formula(counts)))
@@ -228,9 +237,11 @@ class AllClassesScorer:
             result.append(shared | estimates)
         return result
 
-    def _redrawn(self, predicted: Ints, sums: Floats) -> DebiasedInterval | None:
+    def _redrawn(
+        self, predicted: Ints, sums: Floats, sample: SamplingDesign
+    ) -> DebiasedInterval | None:
         """Resampling rows cannot show an error that a class with few rows happens to lack."""
-        sample, (right, missed, false_positives) = self._sample, sums
+        right, missed, false_positives = sums
         involved = np.flatnonzero(right + missed + false_positives)
         rows = np.minimum(right, missed)[right + missed > 0].min() * sample.effective_size
         if len(involved) > _MAX_REDRAWN or rows >= _ENOUGH_ROWS * (right + missed).sum():

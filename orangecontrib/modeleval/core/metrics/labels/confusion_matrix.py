@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from orangecontrib.modeleval.core.data import SamplingDesign
+from orangecontrib.modeleval.core.data import MAX_BUCKETS, SamplingDesign
 from orangecontrib.modeleval.core.util import Floats, Ints, Mask, Numbers, largest, ratio, sums_by
 
 from .counts import Counts
@@ -51,7 +51,21 @@ def binary_counts(is_positive: Mask, is_predicted_positive: Mask, sample: Sampli
         return Counts(tp, fn, fp, tn)
 
     counts = count(sample.weights)
-    return counts if sample.variances is None else replace(counts, variance=count(sample.variances))
+    if sample.variances is not None:
+        counts = replace(counts, variance=count(sample.variances))
+    if (groups := sample.group_buckets) is not None:
+        by_group = counts_by_bucket(is_positive, is_predicted_positive, sample.weights, groups)
+        counts = replace(counts, by_group=Counts(*by_group))
+    return counts
+
+
+def counts_by_bucket(
+    is_positive: Mask, is_predicted_positive: Mask, weights: Floats | None, buckets: Ints
+) -> Floats:
+    """TP, FN, FP and TN in each bucket, as (4, buckets)."""
+    size = int(buckets.max()) + 1
+    cells = (2 * ~is_positive + ~is_predicted_positive) * size + buckets
+    return sums_by(cells, weights, 4 * size).reshape(4, size)
 
 
 def tally(
@@ -75,11 +89,18 @@ def tally(
 def class_counts(actual: Ints, predicted: Ints, classes: int, sample: SamplingDesign) -> Counts:
     """Each class against the rest, with the variances that its intervals need."""
     counts = Counts.per_class(*tally(actual, predicted, classes, sample.weights))
-    if sample.variances is None:
-        return counts
-    return replace(
-        counts, variance=Counts.per_class(*tally(actual, predicted, classes, sample.variances))
-    )
+    if sample.variances is not None:
+        variance = tally(actual, predicted, classes, sample.variances)
+        counts = replace(counts, variance=Counts.per_class(*variance))
+    if sample.groups is not None:
+        by_group = tally(actual, predicted, classes, sample.weights, class_buckets(sample, classes))
+        counts = replace(counts, by_group=Counts.per_class(*by_group))
+    return counts
+
+
+def class_buckets(sample: SamplingDesign, classes: int) -> Ints:
+    """An interval costs buckets x classes, so many classes get fewer buckets."""
+    return sample.buckets(int(np.clip(60_000 // classes, 60, MAX_BUCKETS)))
 
 
 @dataclass(frozen=True, eq=False)

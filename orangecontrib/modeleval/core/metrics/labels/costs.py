@@ -15,9 +15,11 @@ from orangecontrib.modeleval.core.metrics.base import (
     PercentileInterval,
     Term,
     estimate_all,
+    leave_each_out,
+    over_groups,
 )
 from orangecontrib.modeleval.core.stats.bootstrap import redraw_counts
-from orangecontrib.modeleval.core.util import Ints, Numbers
+from orangecontrib.modeleval.core.util import Ints, Numbers, sums_by
 
 from .definitions import fn, fp, n, tn, tp
 
@@ -89,4 +91,12 @@ def cost_estimates(
             counts, counts if plain else np.bincount(indices, sample.variances, len(levels))
         )
         spread = PercentileInterval(CostSums(counts.sum(), levels @ drawn))
-    return estimate_all(many_class_costs(prices), CostSums(counts.sum(), levels @ counts), spread)
+    metrics = many_class_costs(prices)
+    estimates = estimate_all(metrics, CostSums(counts.sum(), levels @ counts), spread)
+    if not intervals or (groups := sample.group_buckets) is None:
+        return estimates
+    size = int(groups.max()) + 1
+    cells = sums_by(indices.astype(np.intp) * size + groups, sample.weights, len(levels) * size)
+    by_group = cells.reshape(len(levels), size)
+    without_each = levels @ leave_each_out(by_group, by_group.sum(axis=0))
+    return over_groups(metrics, estimates, CostSums(counts.sum(), without_each))

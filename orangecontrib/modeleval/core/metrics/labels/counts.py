@@ -16,6 +16,7 @@ class Counts:
 
     The four are floats, or arrays with one entry per class, threshold or resample. Where rows
     have weights or recur, `variance` holds the same four sums of `SamplingDesign.variances`.
+    Where rows come in groups, `by_group` holds them with one more axis, for the groups.
     """
 
     tp: Numbers
@@ -23,6 +24,7 @@ class Counts:
     fp: Numbers
     tn: Numbers
     variance: "Counts | None" = None
+    by_group: "Counts | None" = None
 
     @property
     def cells(self) -> tuple[Numbers, Numbers, Numbers, Numbers]:
@@ -43,12 +45,13 @@ class Counts:
     @classmethod
     def added(cls, parts: Sequence["Counts"]) -> "Counts":
         variances = [part.variance for part in parts if part.variance]
+        by_group = [part.by_group for part in parts if part.by_group]
         tp, fn, fp, tn = map(sum, zip(*(part.cells for part in parts), strict=True))
-        return cls(tp, fn, fp, tn, cls.added(variances) if variances else None)
+        return cls(tp, fn, fp, tn, *(cls.added(x) if x else None for x in (variances, by_group)))
 
     def at(self, index: int | slice) -> "Counts":
-        variance = self.variance and self.variance.at(index)
-        return Counts(self.tp[index], self.fn[index], self.fp[index], self.tn[index], variance)
+        others = (counts and counts.at(index) for counts in (self.variance, self.by_group))
+        return Counts(self.tp[index], self.fn[index], self.fp[index], self.tn[index], *others)
 
     def scaled(self, positives: Numbers, negatives: Numbers) -> "Counts":
         """The counts with the positive and the negative rows weighted by these factors."""
@@ -60,11 +63,13 @@ class Counts:
         return Counts(
             *cells,
             Counts(variance.tp * up, variance.fn * up, variance.fp * down, variance.tn * down),
+            self.by_group and self.by_group.scaled(positives, negatives),
         )
 
     def flipped(self) -> "Counts":
         """The counts of giving every row the opposite prediction."""
-        return Counts(self.fn, self.tp, self.tn, self.fp, self.variance and self.variance.flipped())
+        others = (counts and counts.flipped() for counts in (self.variance, self.by_group))
+        return Counts(self.fn, self.tp, self.tn, self.fp, *others)
 
     @property
     def is_constant(self) -> bool:

@@ -1,10 +1,12 @@
 """Metrics of predicted labels, as formulas of the four counts."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 from operator import attrgetter
 from typing import Any
+
+import numpy as np
 
 from orangecontrib.modeleval.core.metrics.base import (
     Estimates,
@@ -14,6 +16,8 @@ from orangecontrib.modeleval.core.metrics.base import (
     Root,
     Term,
     estimate_all,
+    leave_each_out,
+    over_groups,
 )
 from orangecontrib.modeleval.core.stats.intervals import wilson_interval
 from orangecontrib.modeleval.core.util import Numbers, ratio, text
@@ -308,11 +312,20 @@ LABEL_SCORES = (
 
 
 def label_estimates(
-    metrics: Iterable[Metric], counts: Counts, positive_class: str, intervals: bool = True
+    metrics: Sequence[Metric], counts: Counts, positive_class: str, intervals: bool = True
 ) -> Estimates:
     """
     >>> label_estimates([PRECISION], Counts(0, 1, 0, 99), "fraud")["Precision"].note
     'no row was predicted “fraud”'
     """
     spread = counts.spread() if intervals else None
-    return estimate_all(metrics, counts, spread, text.quoted(positive_class))
+    estimates = estimate_all(metrics, counts, spread, text.quoted(positive_class))
+    if not intervals or counts.by_group is None:
+        return estimates
+    cells = np.array(counts.by_group.cells)
+    # A perfect score shows nothing of how alike a group's rows are, so it counts each group once.
+    extreme = [m for m in metrics if estimates[m.key].value in m.bounds and not counts.is_constant]
+    if extreme:
+        single = Counts(*counts.cells, Counts(*np.square(cells).sum(axis=1)))
+        estimates |= label_estimates(extreme, single, positive_class)
+    return over_groups(metrics, estimates, Counts(*leave_each_out(cells, cells.sum(axis=0))))

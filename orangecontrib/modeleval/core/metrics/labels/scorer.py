@@ -8,10 +8,10 @@ from typing import override
 from orangecontrib.modeleval.core.data import CostMatrix
 from orangecontrib.modeleval.core.metrics.base import Estimates, Metric, Scorer
 from orangecontrib.modeleval.core.stats.bootstrap import resample
-from orangecontrib.modeleval.core.util import Floats, Ints, add_up, sums_by
+from orangecontrib.modeleval.core.util import Floats, Ints, add_up
 
 from .averaging import AllClassesScorer, all_class_metrics
-from .confusion_matrix import binary_counts
+from .confusion_matrix import binary_counts, counts_by_bucket
 from .costs import COST, cost_estimates, many_class_costs, two_class_costs
 from .counts import Counts
 from .definitions import label_estimates
@@ -65,9 +65,8 @@ class LabelScorer(Scorer):
             return total / weight
         if truth.positive is None:
             return metric.formula(self._all_classes.resampled(predicted))
-        size = int(self.buckets.max()) + 1
-        cells = (2 * ~truth.is_positive + (predicted != truth.positive)) * size + self.buckets
-        return metric.formula(Counts(*resample(sums_by(cells, weights, 4 * size).reshape(4, size))))
+        rows = truth.is_positive, predicted == truth.positive, weights, self.buckets
+        return metric.formula(Counts(*resample(counts_by_bucket(*rows))))
 
     @cached_property
     def _all_classes(self) -> AllClassesScorer:

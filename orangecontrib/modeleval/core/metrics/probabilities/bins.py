@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 from scipy.special import gammaln, xlog1py, xlogy
@@ -9,7 +10,7 @@ from scipy.special import gammaln, xlog1py, xlogy
 from orangecontrib.modeleval.core.metrics.ranking.sorted_scores import SortedScores
 from orangecontrib.modeleval.core.metrics.ranking.threshold_sweep import ThresholdSweep
 from orangecontrib.modeleval.core.stats.intervals import Z, wilson_interval
-from orangecontrib.modeleval.core.util import Floats, Ints
+from orangecontrib.modeleval.core.util import Floats, Ints, ratio, rows_of
 
 BINS = 10
 _ROWS_PER_BIN = 50
@@ -70,6 +71,9 @@ class Bins:
         filled = np.flatnonzero(positives[0] + negatives[0] > 0)
         count, total, variance = (positives + negatives)[:, filled]
         hits, _, hit_variance = positives[:, filled]
+        if sweep.has_groups:
+            effect = bin_effect(sweep, limits)
+            variance, hit_variance = effect * variance, effect * hit_variance
         sides = edges[filled], edges[filled + 1], np.array([limits[filled], limits[filled + 1]])
         return cls(
             *sides, count, np.minimum(total / count, 1), hits / count, variance, hit_variance
@@ -120,3 +124,27 @@ def _sums(side: SortedScores, limits: Floats) -> Floats:
     ends = np.searchsorted(side.values, limits, "right")
     totals = side.sums_between(ends, lambda values: values)
     return np.array([side.between(ends), totals, side.variance_between(ends)])
+
+
+def sums_by_group(side: SortedScores, limits: Floats, terms: Floats | None = None) -> Floats:
+    """The weight, or the weighted sum of `terms`, as (bins, groups)."""
+    runs = starmap(slice, pairwise(side.values.searchsorted(limits, "right").tolist()))
+    return np.array([side[run].by_group(rows_of(terms, run)) for run in runs])
+
+
+def bin_effect(sweep: ThresholdSweep, limits: Floats) -> float:
+    """How many grouped rows of a bin are worth one independent row, for all the bins together."""
+    sides = sweep.positives, sweep.negatives
+    hits, misses = (sums_by_group(side, limits) for side in sides)
+    variance = sum(
+        side.variance_between(side.values.searchsorted(limits, "right")) for side in sides
+    )
+    cells = hits + misses
+    count, squares = cells.sum(axis=1), np.square(cells).sum(axis=1)
+    observed = ratio(hits.sum(axis=1), count)
+    of_groups = np.square(hits - observed[:, np.newaxis] * cells).sum(axis=1)
+    of_groups = ratio(of_groups, (1 - ratio(squares, count * count)).round(12))  # Bessel's
+    of_rows = observed * (1 - observed) * variance
+    if (telling := np.isfinite(of_groups) & (of_rows > 0)).any():
+        return max(float(of_groups[telling].sum() / of_rows[telling].sum()), 1.0)
+    return max(float(squares.sum() / np.sum(variance)), 1.0)

@@ -20,6 +20,8 @@ from scipy.optimize import isotonic_regression
 from orangecontrib.modeleval.core.metrics.ranking.threshold_sweep import ThresholdSweep
 from orangecontrib.modeleval.core.util import Floats, Ints, dot
 
+from .bins import BINS, bin_effect, equal_widths
+
 
 class BrierSums(NamedTuple):
     """Sums over the rows. `overfit` is how much the curve gains by fitting noise."""
@@ -90,7 +92,23 @@ class Corp:
             return math.sqrt(abs(sums[1] - 2 * mean * sums[0] + mean * mean * variance))
 
         both = se(forecast - curve, miscalibration), se(base_rate - curve, discrimination)
-        return BrierSums(forecast, curve, base_rate, *both, overfit)
+        sums = BrierSums(forecast, curve, base_rate, *both, overfit)
+        return self._over_groups(sweep, sums, share) if sweep.has_groups else sums
+
+    def _over_groups(self, sweep: ThresholdSweep, sums: BrierSums, share: float) -> BrierSums:
+        """The sums, with each error made larger by its design effect."""
+        total, losses, gains = self.count.sum(), [], []
+        sides = sweep.positives, sweep.negatives
+        for side, ends, outcome in zip(sides, self.ends, (1, 0), strict=True):
+            of_curve = np.square(self.observed - outcome).repeat(np.diff(ends))
+            lost, gained = np.square(side.values - outcome), (share - outcome) ** 2
+            losses.append(lost - of_curve - (sums.forecast - sums.curve) / total)
+            gains.append(gained - of_curve - (sums.base_rate - sums.curve) / total)
+        return sums._replace(
+            miscalibration_se=sums.miscalibration_se * math.sqrt(sweep.design_effect(*losses)),
+            discrimination_se=sums.discrimination_se * math.sqrt(sweep.design_effect(*gains)),
+            overfit=sums.overfit * bin_effect(sweep, np.array([-1, *equal_widths(BINS)[1:]])),
+        )
 
 
 def _runs(sweep: ThresholdSweep) -> Ints:

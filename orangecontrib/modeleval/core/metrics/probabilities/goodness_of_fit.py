@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import isotonic_regression
@@ -11,7 +12,7 @@ from orangecontrib.modeleval.core.stats.intervals import LEVEL
 from orangecontrib.modeleval.core.stats.logistic import log_odds
 from orangecontrib.modeleval.core.util import SEED, Floats, text
 
-from .bins import Bins, equal_counts, equal_widths
+from .bins import Bins, equal_counts, equal_widths, sums_by_group
 
 
 class CalibrationVerdict(StrEnum):
@@ -29,6 +30,7 @@ class CalibrationVerdict(StrEnum):
 MIN_CLASS_ROWS = 30  # rows of each outcome, under which passing the test says little
 
 _DRAWS, _BAND_DRAWS = 999, 200
+_MIN_GROUPS = 10
 _CLIP = 1e-6
 
 
@@ -40,7 +42,7 @@ _WORDS = {
     ),
     CalibrationVerdict.TOO_FEW: (
         "has too few rows for a verdict",
-        f"One outcome has fewer than {MIN_CLASS_ROWS} rows",
+        f"One outcome has fewer than {MIN_CLASS_ROWS} independent rows",
     ),
     CalibrationVerdict.OVERCONFIDENT: (
         "is overconfident",
@@ -101,19 +103,20 @@ class CalibrationTest:
     def of(cls, sweep: ThresholdSweep, of_confidence: bool = False) -> "CalibrationTest":
         """Three signs are compared with simulated calibrated outcomes: the level, the slope and the
         bins' gaps. The p-value is that of the most extreme, so trying three costs no false alarms.
+
+        Where rows come in groups, a test that flips the sign of each group's gaps must agree.
         """
         bins = Bins.of(sweep, np.union1d(equal_counts(sweep, 20), equal_widths(10)))
         p = bins.predicted.clip(_CLIP, 1 - _CLIP)
         gaps = np.vstack((bins.observed, _simulated(bins, _DRAWS))) - bins.predicted
         gaps *= bins.count
         variances, logits = bins.variance * p * (1 - p), log_odds(p, _CLIP)
-        tilt = logits - np.average(logits, weights=variances)
-        level = gaps.sum(axis=1) / np.sqrt(variances.sum())
-        slope = gaps @ tilt / np.sqrt(variances @ np.square(tilt)) if np.ptp(logits) else 0 * level
-        statistics = np.abs([level, slope, np.square(gaps) @ (1 / variances)]).round(9)
-        min_p_rank = np.min([len(s) - np.searchsorted(np.sort(s), s) for s in statistics], axis=0)
-        chance = float(np.mean(min_p_rank <= min_p_rank[0]))
-        if chance > LEVEL:
+        signs = _Signs.of(gaps, variances, logits)
+        deciding, has_few_groups = signs, False
+        if sweep.has_groups:
+            deciding = max(signs, _Signs.of(_flipped_gaps(sweep, bins), variances, logits))
+            has_few_groups = bool(np.count_nonzero(sweep.group_sizes) < _MIN_GROUPS)
+        if deciding.p > LEVEL:
             positives = bins.count @ bins.observed
             fewer = (
                 min(positives, bins.count.sum() - positives)
@@ -122,11 +125,11 @@ class CalibrationTest:
             )
             return cls(
                 CalibrationVerdict.TOO_FEW
-                if fewer < MIN_CLASS_ROWS
+                if fewer < MIN_CLASS_ROWS or has_few_groups
                 else CalibrationVerdict.CONSISTENT,
-                chance,
+                deciding.p,
             )
-        return cls(_flaw(level[0], slope[0], of_confidence), chance, bool(min_p_rank[0] == 1))
+        return cls(_flaw(signs.level, signs.slope, of_confidence), deciding.p, deciding.at_floor)
 
     @property
     def predicate(self) -> str:
@@ -139,6 +142,36 @@ class CalibrationTest:
 
     def __str__(self) -> str:
         return f"The model {self.predicate}. {self.meaning}"
+
+
+class _Signs(NamedTuple):
+    """The p-value of some gaps, and their level and slope in standard errors."""
+
+    p: float
+    at_floor: bool
+    level: float
+    slope: float
+
+    @classmethod
+    def of(cls, gaps: Floats, variances: Floats, logits: Floats) -> "_Signs":
+        """The first row of `gaps` has the bins' own, and the others have simulated ones."""
+        tilt = logits - np.average(logits, weights=variances)
+        level = gaps.sum(axis=1) / np.sqrt(variances.sum())
+        slope = gaps @ tilt / np.sqrt(variances @ np.square(tilt)) if np.ptp(logits) else 0 * level
+        statistics = np.abs([level, slope, np.square(gaps) @ (1 / variances)]).round(9)
+        ranks = np.min([len(s) - np.searchsorted(np.sort(s), s) for s in statistics], axis=0)
+        return cls(float(np.mean(ranks <= ranks[0])), bool(ranks[0] == 1), level[0], slope[0])
+
+
+def _flipped_gaps(sweep: ThresholdSweep, bins: Bins) -> Floats:
+    """The bins' gaps, and then the same with a random sign for each group's share in them."""
+    limits, positives, negatives = np.array([-1, *bins.limits[1]]), sweep.positives, sweep.negatives
+    gaps = sums_by_group(positives, limits, 1 - positives.values)
+    gaps -= sums_by_group(negatives, limits, negatives.values)
+    gaps = gaps[:, sweep.group_sizes > 0]
+    signs = np.random.default_rng(SEED).choice([-1.0, 1.0], (_DRAWS + 1, gaps.shape[1]))
+    signs[0] = 1
+    return signs @ gaps.T
 
 
 def _flaw(level: float, slope: float, of_confidence: bool) -> CalibrationVerdict:

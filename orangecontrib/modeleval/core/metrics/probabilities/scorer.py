@@ -90,10 +90,12 @@ class ProbabilityScorer(Scorer):
         """The scores of giving every row these probabilities. One weighted row stands for each
         class.
         """
+        constant = np.broadcast_to(shares, (len(self.truth.actual), len(shares)))
+        if self.truth.sample.groups is not None:
+            return self._score(constant, partial(self._sweep, constant))[2]
         classes = np.flatnonzero(self.truth.class_totals)
         known = self.truth.class_totals[classes], self._class_variances[classes]
         rows = np.tile(shares, (len(classes), 1))
-        constant = np.broadcast_to(shares, (len(self.truth.actual), len(shares)))
         return self._score(
             constant, lambda event: ThresholdSweep.of(*event.of(rows, classes), *known)
         )[2]
@@ -107,11 +109,17 @@ class ProbabilityScorer(Scorer):
         return loss_estimates(*self.loss_sums(predicted), self.truth)
 
     def _sweep(self, values: Floats, event: Event) -> ThresholdSweep:
-        return ThresholdSweep.of(*event.of(values, self.truth.actual), *self.truth.sample.weighting)
+        probabilities, happened = event.of(values, self.truth.actual)
+        return ThresholdSweep.of(probabilities, happened, *self.truth.sample.weighting)
 
     @cached_property
     def _class_variances(self) -> Floats:
-        return sums_by(self.truth.actual, self.truth.sample.variances, len(self.truth.classes))
+        truth, totals = self.truth, self.truth.class_totals
+        variances = sums_by(truth.actual, truth.sample.variances, len(totals))
+        if truth.sample.groups is None:
+            return variances
+        is_common = truth.actual == totals.argmax()
+        return variances * truth.sample.design_effect(is_common - totals.max() / totals.sum())
 
     def _score(
         self, values: Floats, sweep_of: Callable[[Event], ThresholdSweep]

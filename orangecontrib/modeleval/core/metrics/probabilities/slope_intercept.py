@@ -1,9 +1,11 @@
 """The calibration slope and intercept: a logistic regression of the outcome on logit(p)."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from orangecontrib.modeleval.core.metrics.ranking.sorted_scores import SortedScores
 from orangecontrib.modeleval.core.metrics.ranking.threshold_sweep import ThresholdSweep
@@ -46,7 +48,8 @@ class SlopeAndIntercept:
         (shift,), _ = fit_logistic(ones, *rows, offset=logits)
         intercept = (
             shift * (abs(shift) > 1e-9),
-            standard_errors(ones, *rows, variances, logits + shift)[0],
+            standard_errors(ones, *rows, variances, logits + shift)[0]
+            * _inflation(sweep, lambda y, x: y - expit(x + shift)),
         )
         (p_low, p_high), (n_low, n_high) = (
             np.clip(s.values[[0, -1]], CLIP, 1 - CLIP) for s in sides
@@ -55,10 +58,24 @@ class SlopeAndIntercept:
             same = p_low == p_high == n_low == n_high
             problem = "all rows have the same probability" if same else "the classes do not overlap"
             return cls(intercept=intercept, problem=problem, clipped=clipped)
-        features = np.vstack((ones, logits - np.average(logits, weights=weights)))
-        result, _ = fit_logistic(features, *rows)
-        slope = result[1], standard_errors(features, *rows, variances, result @ features)[1]
-        return cls(slope, intercept, clipped=clipped)
+        centre = np.average(logits, weights=weights)
+        features = np.vstack((ones, logits - centre))
+        (a, b), _ = fit_logistic(features, *rows)
+        fitted = a + b * features[1]
+        error = standard_errors(features, *rows, variances, fitted)[1]
+        pivot = np.average(logits, weights=weights * expit(fitted) * expit(-fitted) + 1e-300)
+        error *= _inflation(sweep, lambda y, x: (y - expit(a + b * (x - centre))) * (x - pivot))
+        return cls((b, error), intercept, clipped=clipped)
+
+
+def _inflation(sweep: ThresholdSweep, influence: Callable[[int, Floats], Floats]) -> float:
+    """How much groups enlarge a standard error. `influence` takes an outcome and rows' logits."""
+    if not sweep.has_groups:
+        return 1.0
+    sides = (1, sweep.positives), (0, sweep.negatives)
+    return math.sqrt(
+        sweep.design_effect(*(influence(y, log_odds(s.values, CLIP)) for y, s in sides))
+    )
 
 
 def _grouped(side: SortedScores) -> Floats:

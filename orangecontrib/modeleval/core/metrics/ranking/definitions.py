@@ -24,7 +24,8 @@ _SATURATED = 1e-9
 class RankSums:
     """Sums for one class against the rest, and the standard errors of both scores.
 
-    `positive_rows` and `negative_rows` are the effective numbers of rows.
+    `positive_rows` and `negative_rows` are the effective numbers of rows. Where rows come in
+    groups, the variance of each score is larger by its design effect.
     """
 
     positives: float
@@ -36,6 +37,8 @@ class RankSums:
     negative_rows: float = math.nan
     auc_se: float = math.nan
     precision_se: float = math.nan
+    auc_effect: float = 1.0
+    precision_effect: float = 1.0
 
     def interval(self, metric: Metric, value: float) -> tuple[float, float]:
         """With large classes, a normal interval on the logit scale, which for AUC is DeLong's.
@@ -43,10 +46,14 @@ class RankSums:
         Few rows, or few wrongly ranked ones, say too little of the standard error. Then it is a
         score interval: Newcombe's for AUC, and Wilson's on the positive rows for average precision.
         """
-        m, n, is_auc = self.positive_rows, self.negative_rows, metric.key == AUC.key
+        is_auc = metric.key == AUC.key
+        effect = self.auc_effect if is_auc else self.precision_effect
+        m, n = self.positive_rows / effect, self.negative_rows / effect
         if not m * n > 0:
             return math.nan, math.nan
-        se = self.auc_se if is_auc else self.precision_se
+        if effect > 1:  # few groups leave at least one row of each class
+            m, n = max(m, 1), max(n, 1)
+        se = math.sqrt(effect) * (self.auc_se if is_auc else self.precision_se)
         if is_auc and value == 0.5 and not se > 1e-12:  # all rows are tied
             return value, value
         if min(m, n) >= _LARGE_CLASS and min(m, n) * min(value, 1 - value) >= _ENOUGH_ERRORS:

@@ -100,17 +100,26 @@ def placed_sums(sweep: ThresholdSweep, intervals: bool) -> tuple[RankSums, Place
     if not positives.is_plain:
         variances = [side.variance_between(ends) for side, ends in runs]
     placements.variances = variances
+    influences, effects = placements.influences(), [1.0, 1.0]
+    if sweep.has_groups:
+        lengths = [np.diff(ends) for _, ends in runs]
+        by_side = (x.repeat(n, axis=1) for x, n in zip(influences, lengths, strict=True))
+        effects = list(map(sweep.design_effect, *by_side))
     of_positives, of_negatives = (
         np.einsum("ik,k", np.square(influence, out=influence), variance)
         * [bessel_correction(weight.sum(), variance.sum()), 1]
-        for influence, weight, variance in zip(
-            placements.influences(), weights, variances, strict=True
-        )
+        for influence, weight, variance in zip(influences, weights, variances, strict=True)
     )
     m, n = (_effective_rows(w.sum(), v.sum()) for w, v in zip(weights, variances, strict=True))
     auc_se, precision_se = np.sqrt(of_positives + of_negatives)
     return replace(
-        placements.sums, positive_rows=m, negative_rows=n, auc_se=auc_se, precision_se=precision_se
+        placements.sums,
+        positive_rows=m,
+        negative_rows=n,
+        auc_se=auc_se,
+        precision_se=precision_se,
+        auc_effect=effects[0],
+        precision_effect=effects[1],
     ), placements
 
 

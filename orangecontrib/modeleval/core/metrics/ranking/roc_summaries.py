@@ -42,7 +42,8 @@ class RocSums:
 
     @property
     def _rows(self) -> tuple[float, float]:
-        return self.ranks.positive_rows, self.ranks.negative_rows
+        ranks = self.ranks
+        return ranks.positive_rows / ranks.auc_effect, ranks.negative_rows / ranks.auc_effect
 
     def gini_interval(self) -> tuple[float, float]:
         low, high = self.ranks.interval(AUC, float(AUC.formula(self.ranks)))
@@ -137,7 +138,7 @@ def roc_sums(ranks: RankSums, placements: Placements | None, max_fpr: float) -> 
     shape, error = RocShape(placements, max_fpr), math.nan
     if placements.variances:
         sides = zip(shape.area_influences(), placements.variances, strict=True)
-        error = math.sqrt(sum(dot(np.square(influence), variance) for influence, variance in sides))
+        error = math.sqrt(ranks.auc_effect * sum(dot(np.square(own), var) for own, var in sides))
     return RocSums(ranks, max_fpr, shape.area, error, *shape.widest[1:])
 
 

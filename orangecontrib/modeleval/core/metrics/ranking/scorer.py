@@ -118,7 +118,15 @@ class RankingScorer(Scorer):
                 for squares in np.square(influences / count)
             )
             n = max(sample.effective_size - m, m)
+            auc_effect, precision_effect = map(sample.design_effect, influences)
             spread = RankSums(
-                m, n, positive_rows=m, negative_rows=n, auc_se=auc_se, precision_se=precision_se
+                m,
+                n,
+                positive_rows=m,
+                negative_rows=n,
+                auc_se=auc_se,
+                precision_se=precision_se,
+                auc_effect=auc_effect,
+                precision_effect=precision_effect,
             )
         return estimate_all(MACRO_METRICS, ClassSums(self.truth.classes, table), spread)

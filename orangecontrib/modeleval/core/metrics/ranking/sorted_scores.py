@@ -6,7 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from orangecontrib.modeleval.core.util import BLOCK, Floats, Ints, Mask, Numbers, run_starts
+from orangecontrib.modeleval.core.data import MAX_BUCKETS
+from orangecontrib.modeleval.core.util import (
+    BLOCK,
+    Floats,
+    Ints,
+    Mask,
+    Numbers,
+    rows_of,
+    run_starts,
+    sums_by,
+)
 from orangecontrib.modeleval.core.util.blocks import blocks
 
 
@@ -15,14 +25,16 @@ class SortedScores:
     """The probabilities of some rows in ascending order, with what else is known of each row.
 
     Without `given_variances`, a row's variance is the square of its weight.
+    `groups` are the `SamplingDesign.group_buckets`.
     """
 
     values: Floats
     weights: Floats | None = None
     given_variances: Floats | None = None
+    groups: Ints | None = None
 
     @classmethod
-    def of(cls, values: Floats, rows: Mask, *columns: Floats | None) -> "SortedScores":
+    def of(cls, values: Floats, rows: Mask, *columns: np.ndarray | None) -> "SortedScores":
         values = values.compress(rows)
         if all(column is None for column in columns):
             values.sort()  # quicker than finding the order
@@ -31,8 +43,8 @@ class SortedScores:
         return cls(values, *(c if c is None else c.compress(rows).take(order) for c in columns))
 
     def __getitem__(self, rows: slice) -> "SortedScores":
-        columns = self.weights, self.given_variances
-        return SortedScores(self.values[rows], *(c if c is None else c[rows] for c in columns))
+        columns = self.weights, self.given_variances, self.groups
+        return SortedScores(self.values[rows], *(rows_of(c, rows) for c in columns))
 
     @property
     def is_plain(self) -> bool:
@@ -64,6 +76,13 @@ class SortedScores:
         block, sums = below // BLOCK, self._block_variances
         above, under = self[below : (block + 1) * BLOCK], self[block * BLOCK : below]
         return sum(sums[block + 1 :], above._variance), sum(sums[:block], under._variance)
+
+    def by_group(self, terms: Floats | None = None) -> Floats:
+        """Each group's weighted sum of `terms`, which has a value for each row; or its weight."""
+        assert self.groups is not None
+        if self.weights is not None:
+            terms = self.weights if terms is None else terms * self.weights
+        return sums_by(self.groups, terms, MAX_BUCKETS)
 
     def between(self, ends: Ints) -> Floats:
         """The weight of each run of rows, from one of `ends` up to the next."""

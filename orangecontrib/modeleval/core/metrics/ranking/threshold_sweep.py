@@ -1,12 +1,14 @@
 """The counts at any threshold, after one sort. A row is positive when p >= threshold."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from orangecontrib.modeleval.core.data import SamplingDesign
 from orangecontrib.modeleval.core.metrics.labels import ABOVE_ALL, Counts
-from orangecontrib.modeleval.core.util import Floats, Ints, Mask, Numbers, run_starts
+from orangecontrib.modeleval.core.stats.clusters import design_effect
+from orangecontrib.modeleval.core.util import Floats, Ints, Mask, Numbers, dot, run_starts
 
 from .sorted_scores import SortedScores
 
@@ -30,23 +32,46 @@ class ThresholdSweep:
         is_positive: Mask,
         weights: Floats | None = None,
         variances: Floats | None = None,
+        groups: Ints | None = None,
     ) -> "ThresholdSweep":
         if probabilities.strides[0] > 16:  # of many classes, which are slow to read twice
             probabilities = np.ascontiguousarray(probabilities)
         return cls(
-            SortedScores.of(probabilities, is_positive, weights, variances),
-            SortedScores.of(probabilities, ~is_positive, weights, variances),
+            SortedScores.of(probabilities, is_positive, weights, variances, groups),
+            SortedScores.of(probabilities, ~is_positive, weights, variances, groups),
         )
 
     def counts(self, thresholds: Numbers) -> Counts:
         return Counts(*self.positives.split(thresholds), *self.negatives.split(thresholds))
 
     def counts_with_variance(self, threshold: float) -> Counts:
-        variance = None
+        variance = by_group = None
         if not self.positives.is_plain:
             (tp, fn), (fp, tn) = (side.split_variance(threshold) for side in self._sides)
             variance = Counts(tp, fn, fp, tn)
-        return Counts(*self.counts(threshold).cells, variance)
+        if self.has_groups:
+            cuts = ((side, int(side.values.searchsorted(threshold))) for side in self._sides)
+            cells = [part.by_group() for side, cut in cuts for part in (side[cut:], side[:cut])]
+            by_group = Counts(*np.array(cells))
+        return Counts(*self.counts(threshold).cells, variance, by_group)
+
+    @property
+    def has_groups(self) -> bool:
+        return self.positives.groups is not None
+
+    @cached_property
+    def group_sizes(self) -> Floats:
+        """The weight of each group, and 0 for a number that no group has."""
+        return self.positives.by_group() + self.negatives.by_group()
+
+    def design_effect(self, of_positives: Floats, of_negatives: Floats) -> float:
+        """How many rows are worth one independent row, for a score with these rows' influences."""
+        sides = list(zip(self._sides, (of_positives, of_negatives), strict=True))
+        variance = sum(
+            dot(own, own if side.variances is None else own * side.variances) for side, own in sides
+        )
+        sums = np.sum([side.by_group(own) for side, own in sides], axis=0)[self.group_sizes > 0]
+        return design_effect(sums, variance, len(self) / len(sums))
 
     def candidates(self, low: float, high: float) -> Floats:
         """The distinct probabilities in a range: the only places where the counts change."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from orangecontrib.modeleval.core.data import SamplingDesign
 from orangecontrib.modeleval.core.stats.intervals import Z
-from orangecontrib.modeleval.core.util import Floats
+from orangecontrib.modeleval.core.util import Floats, largest_by
 
 # In an exponential tail, with the three largest values x1 > x2 > x3, the middle 95% of
 # (x1 - its own median over all samples) / ((x1 + x2) / 2 - x3) lies between these.
@@ -35,9 +35,11 @@ class OrderStatistics:
         >>> OrderStatistics.of(np.array([4.0, 1.0, 9.0, 2.0]), SamplingDesign(np.arange(4))).median
         3.0
         """
-        tail = _tail_interval(_by_row(sizes, sample)) if sample.repeats else None
+        tail = _tail_interval(_by_unit(sizes, sample)) if sample.unit_count < len(sample) else None
         # The share of the weight that falls below the true median varies by this much.
         margin = Z / 2 / math.sqrt(sample.effective_size)
+        if sample.groups is not None:
+            margin *= math.sqrt(sample.design_effect(np.sign(sizes - np.median(sizes))))
         levels = np.clip([0.5, 0.5 - margin, 0.5 + margin], 0, 1)
         if sample.weights is None:
             below, above = np.ceil(levels * len(sizes)) - 1, levels * len(sizes)
@@ -67,9 +69,9 @@ def _sort_in_part(sizes: Floats, first: int, last: int) -> None:
     sizes[-3:].sort()
 
 
-def _by_row(sizes: Floats, sample: SamplingDesign) -> Floats:
-    """Each data row's largest, in rising order."""
-    return np.sort(sample.largest_by_row(sizes)[sample.is_used])
+def _by_unit(sizes: Floats, sample: SamplingDesign) -> Floats:
+    """The largest of each group or data row, in rising order."""
+    return np.sort(largest_by(sample.units, sizes, -np.inf))[-sample.unit_count :]
 
 
 def _tail_interval(rising: Floats) -> tuple[float, float]:
