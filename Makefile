@@ -36,7 +36,7 @@ bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(BENCH)
 
 screenshots: $(VENV)/.installed
-	for name in import housing titanic; do \
+	for name in cross-validate import housing titanic; do \
 		$(BIN)/python -m orangecontrib.modeleval --pictures doc/images $(WORKFLOWS)/$$name.ows || exit 1; \
 	done
 

@@ -46,7 +46,6 @@ def main() -> None:
     from .peers import rapidstats
 
     warnings.simplefilter("ignore")
-    os.environ["PYTHONWARNINGS"] = "ignore"  # for Fit Diagnosis' other processes
     qInstallMessageHandler(lambda *_: None)
     use_desktop_font(_application := QApplication(["benchmarks"]))
     names = "Orange3", "numpy", "scipy", "scikit-learn"

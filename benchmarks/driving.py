@@ -29,8 +29,14 @@ class Bench:
     def send(self, _widget: OWWidget, name: str, value: object, *_: object) -> None:
         self.sent[name] = value
 
-    def time(self, act: Callable[[], object]) -> float:
-        """Until the widget is done and painted. The longest freeze goes into `freezes`."""
+    def invalidate(self, _widget: OWWidget, name: str) -> None:
+        self.sent.pop(name, None)
+
+    def time(self, act: Callable[[], object], until: str = "") -> float:
+        """Until the widget is done and painted, and has sent the output that `until` names.
+
+        The longest freeze goes into `freezes`.
+        """
         longest, start = 0.0, time.perf_counter()
         last = start
         act()
@@ -39,7 +45,7 @@ class Bench:
                 longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
                 QApplication.processEvents(QEventLoop.AllEvents)
                 longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
-                if getattr(self.widget, "task", None):
+                if getattr(self.widget, "task", None) or (until and self.sent.get(until) is None):
                     time.sleep(0.001)
                 elif not any(
                     t.isActive() and not t.interval() for t in self.widget.findChildren(QTimer)
@@ -51,7 +57,9 @@ class Bench:
         return time.perf_counter() - start
 
     def feed(self, value: object, place: int = 0) -> None:
-        notify_input_helper(self.widget.get_signals("inputs")[place], self.widget, value)
+        notify_input_helper(
+            self.widget.get_signals("inputs")[place], self.widget, value, key=0, index=0
+        )
         self.widget.handleNewSignals()
 
     def load(self, value: object) -> float:

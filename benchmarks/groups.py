@@ -17,7 +17,8 @@ from .timing import heading, row
 #: The number of groups, the rows of each, and the correlation within a group.
 DESIGNS = (30, 20, 0.6), (12, 50, 0.6), (200, 3, 0.6), (30, 20, 0.0)
 TASKS = "a class for each row", "a class for each group", "a number"
-TOTALS = "TP", "FN", "FP", "TN", "Max error"
+# These have no true value: they grow with the rows, or divide by a target that can be near 0.
+LEFT_OUT = "TP", "FN", "FP", "TN", "Total cost", "Max error", "MAPE"
 
 
 def simulated(
@@ -56,7 +57,7 @@ def rates(task: str, design: tuple[int, int, float], trials: int, seed: int) -> 
     for _ in range(trials):
         overview = Overview.of(Focus.of(simulated(rng, task, *design)))
         for name, own in overview.sheet.rows[0].estimates.items():
-            if name not in TOTALS and not np.isnan(own.low):
+            if name not in LEFT_OUT and not np.isnan(own.low):
                 found[name].append(own.low <= truth[name].value <= own.high)
         for name in ("ROC AUC", "Accuracy") if overview.calibration else ("RMSE",):
             test = DifferenceTests(overview, overview.sheet.metric(name))

@@ -8,11 +8,13 @@ from AnyQt.QtTest import QTest
 from Orange import classification, regression
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.evaluation import CrossValidation, Results
+from Orange.widgets.widget import MultiInput
 
 from orangecontrib.modeleval import runner
 from orangecontrib.modeleval.bridge.results.read import read_results
 from orangecontrib.modeleval.bridge.results.task import Needs
 from orangecontrib.modeleval.bridge.results.write import after_last_step
+from orangecontrib.modeleval.widgets.common.fitting import FittingWidget
 from tests.core.helpers import arrays, predictions_of, random_arrays
 
 
@@ -114,3 +116,11 @@ def counts_of(labels, data, positive):
 
 def messages(group):
     return " ".join(map(str, group.active))
+
+
+def give_learner(driver, widget, learner):
+    """Connect a learner, if the widget fits any."""
+    if isinstance(widget, FittingWidget):
+        key = (0,) if isinstance(widget.Inputs.learner, MultiInput) else ()
+        driver.send_signal(widget.Inputs.learner, learner, *key, widget=widget)
+        driver.settle(widget)

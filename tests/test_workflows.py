@@ -59,6 +59,16 @@ def test_housing(driver):
         assert sent(scheme, "Fit Diagnosis", "Learner").max_depth < 100
 
 
+def test_cross_validate_tuner_and_save_model_work_in_a_row(driver):
+    with runner.opened(TITANIC.with_name("cross-validate.ows")) as scheme:
+        (threshold,) = cells(sent(scheme, "Threshold Tuner"), "Threshold")
+        model = scheme.widget_for_node(node(scheme, "Save Model")).data
+        assert (model.threshold, len(model.original_data)) == (threshold, 303)
+        validated = scheme.widget_for_node(node(scheme, "Cross-Validate")).evaluation
+        assert [fits.final.is_made for fits in validated.fits.values()] == [True, False]
+        assert runner.problems(scheme) == []
+
+
 def test_predictions_made_elsewhere(driver):
     with runner.opened(TITANIC.with_name("import.ows")) as scheme:
         assert list(sent(scheme, "Compare Models").get_column("Model")) == [

@@ -63,6 +63,17 @@ def curve() -> None:
     save("curve", {"x": x, "cC#y": (np.sin(x) + 0.5 * rng.normal(size=len(x))).round(2)})
 
 
+def patients() -> None:
+    """Six visits of each patient. The measurements tell the patient better than the illness."""
+    rng, count = np.random.default_rng(5), 80
+    is_ill, each = rng.permutation(count) < 36, np.arange(count).repeat(6)
+    columns = {"mD#patient": np.array([f"P{number + 1:02}" for number in each])}
+    for name in "pulse", "pressure", "sugar", "iron":
+        level = 5 + rng.normal(size=count) + 0.5 * is_ill
+        columns[name] = (level[each] + 0.15 * rng.normal(size=len(each))).round(2)
+    save("patients", columns | {"cD#diagnosis": np.where(is_ill[each], "ill", "well")})
+
+
 if __name__ == "__main__":
     predictions()
     classes("fraud", "payment", ("honest", "fraud"), ["amount", "distance"], 4000, 40, 1.3)
@@ -78,3 +89,4 @@ if __name__ == "__main__":
     )
     sales()
     curve()
+    patients()

@@ -7,14 +7,19 @@
 Recall = TP / (TP + FN) = 1 / (1 + 1) = 0.500
 """
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from numpy.typing import ArrayLike
+from Orange.base import Learner
 from Orange.data import Table
 from Orange.evaluation import Results
 
 from orangecontrib.modeleval.bridge.data.outputs import orange_table, scores_table
+from orangecontrib.modeleval.bridge.jobs.cross_validation import Shown, validate
+from orangecontrib.modeleval.bridge.learning.fitting import Preprocessor
+from orangecontrib.modeleval.bridge.learning.validation import FoldSettings
 from orangecontrib.modeleval.bridge.results import (
     Needs,
     PredictedArrays,
@@ -31,9 +36,16 @@ from orangecontrib.modeleval.core.data import Focus
 from orangecontrib.modeleval.core.metrics.base import Estimate
 from orangecontrib.modeleval.core.metrics.regression.definitions import REGRESSION_METRICS
 from orangecontrib.modeleval.core.tables import ScoreRow, WorkedExample, scores_text
-from orangecontrib.modeleval.core.util import InputError, no_progress
+from orangecontrib.modeleval.core.util import InputError, Memo, no_progress
 
-__all__ = ["Estimate", "InputError", "Scores", "confusion_scores", "regression_scores"]
+__all__ = [
+    "Estimate",
+    "InputError",
+    "Scores",
+    "confusion_scores",
+    "cross_validate",
+    "regression_scores",
+]
 
 
 class Scores:
@@ -135,6 +147,22 @@ def confusion_scores(
             intervals=intervals,
         )
     )
+
+
+def cross_validate(
+    data: Table,
+    learners: Learner | Sequence[Learner],
+    preprocessor: Preprocessor | None = None,
+    **settings: Any,
+) -> Results:
+    """The Evaluation Results of Cross-Validate. `settings` are named as in the widget."""
+    learners = [learners] if isinstance(learners, Learner) else list(learners)
+    if not learners:
+        raise InputError("Give at least one learner.")
+    done = validate(data, learners, preprocessor, FoldSettings(**settings), Shown(), Memo())
+    for message in done.messages:
+        warnings.warn(str(message), stacklevel=2)
+    return done.results
 
 
 def _results(

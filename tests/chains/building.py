@@ -6,6 +6,7 @@ from Orange.widgets.evaluate.owpredictions import OWPredictions
 from Orange.widgets.evaluate.owtestandscore import OWTestAndScore
 
 from orangecontrib.modeleval.widgets.owcalibrationdiagram import OWCalibrationDiagram
+from orangecontrib.modeleval.widgets.owcrossvalidate import OWCrossValidate
 from orangecontrib.modeleval.widgets.owevaluationreport import OWEvaluationReport
 from orangecontrib.modeleval.widgets.owthreewaysplit import OWThreeWaySplit
 from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
@@ -82,3 +83,29 @@ def finding(driver, source, code, **settings):
     """The status and the evidence of one of the report's checks, for the first model."""
     table = driver.output(linked(driver, OWEvaluationReport, source, **settings), "findings")
     return cells(table, "Status", "Evidence", row=list(table.get_column("Code")).index(code))
+
+
+def validated(driver, data, *learners, preprocessor=None, **settings):
+    """Cross-Validate, when its fits are done."""
+    widget = driver.open(OWCrossValidate, **settings)
+    for key, learner in enumerate(learners):
+        driver.send_signal(widget.Inputs.learner, learner, key, widget=widget)
+    connect(driver, widget, preprocessor=preprocessor, data=data)
+    return widget
+
+
+def with_metas(data, **columns):
+    """Whole numbers become categories, and other numbers stay numbers."""
+    for name, values in columns.items():
+        variable = ContinuousVariable(name)
+        if values.dtype.kind == "i":
+            variable = DiscreteVariable(name, [str(n + 1) for n in range(values.max() + 1)])
+        data = data.add_column(variable, values * 1.0, to_metas=True)
+    return data
+
+
+def patients(seed=0, count=300, each=10, signal=1.3, noise=0.01):
+    """Each patient has one class, and rows that are nearly identical."""
+    people, codes = simulated(seed, count, signal=signal), np.arange(count).repeat(each)
+    values = people.X[codes] + noise * np.random.default_rng(seed).normal(size=(len(codes), 4))
+    return with_metas(Table.from_numpy(people.domain, values, people.Y[codes]), patient=codes)

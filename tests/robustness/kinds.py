@@ -9,6 +9,7 @@ from scipy.sparse import issparse
 from orangecontrib.modeleval.widgets.owcalibrationdiagram import OWCalibrationDiagram
 from orangecontrib.modeleval.widgets.owcomparemodels import OWCompareModels
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
+from orangecontrib.modeleval.widgets.owcrossvalidate import OWCrossValidate
 from orangecontrib.modeleval.widgets.owevaluationreport import OWEvaluationReport
 from orangecontrib.modeleval.widgets.owfitdiagnosis import OWFitDiagnosis
 from orangecontrib.modeleval.widgets.owimportpredictions import OWImportPredictions
@@ -22,7 +23,7 @@ ON_ANYTHING = [OWCompareModels, OWEvaluationReport]
 ON_NUMBERS = [OWRegressionMetrics, *ON_ANYTHING]
 ON_CLASSES = [OWConfusionScores, *ON_PROBABILITIES, *ON_ANYTHING]
 ON_RESULTS = [OWRegressionMetrics, *ON_CLASSES]
-ON_DATA = [OWThreeWaySplit, OWFitDiagnosis, OWImportPredictions]
+ON_DATA = [OWThreeWaySplit, OWCrossValidate, OWFitDiagnosis, OWImportPredictions]
 
 
 def refusal(driver, widget):

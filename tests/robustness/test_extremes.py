@@ -15,7 +15,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.modelling import TreeLearner
 from pytest import approx
 
-from tests.helpers import cells, make_results, random_results
+from tests.helpers import cells, give_learner, make_results, random_results
 from tests.robustness.kinds import ON_DATA, ON_NUMBERS, ON_RESULTS, refusal
 
 
@@ -69,11 +69,9 @@ def named_input(kind, name):
 @pytest.mark.parametrize("name", NAMES, ids=["html", "formula", "thai", "long"])
 def test_names_stay_text_and_fit(driver, kind, name):
     widget = driver.open(kind, named_input(kind, name))
-    if kind.name == "Fit Diagnosis":
-        learner = TreeLearner()
-        learner.name = name
-        driver.send_signal(widget.Inputs.learner, learner, widget=widget)
-        driver.settle(widget)
+    learner = TreeLearner()
+    learner.name = name
+    give_learner(driver, widget, learner)
     assert not refusal(driver, widget)
     QTest.qWait(10)
     assert (widget.width(), widget.page.horizontalScrollBar().maximum()) == (1100, 0)

@@ -14,10 +14,10 @@ from pytest import approx
 from sklearn import metrics as sk
 
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
-from orangecontrib.modeleval.widgets.owfitdiagnosis import OWFitDiagnosis
+from orangecontrib.modeleval.widgets.owcrossvalidate import OWCrossValidate
 from orangecontrib.modeleval.widgets.owimportpredictions import OWImportPredictions
 from orangecontrib.modeleval.widgets.owthreewaysplit import OWThreeWaySplit
-from tests.helpers import cells
+from tests.helpers import cells, give_learner
 from tests.robustness.kinds import (
     ON_CLASSES,
     ON_DATA,
@@ -218,9 +218,7 @@ def odd_tables():
 def test_odd_tables(driver, kind, name):
     data = odd_tables()[name]
     before, widget = content(data), driver.open(kind, data)
-    if kind is OWFitDiagnosis:
-        driver.send_signal(widget.Inputs.learner, TreeLearner(), widget=widget)
-        driver.settle(widget)
+    give_learner(driver, widget, TreeLearner())
     widget.create_report_html()
     sent = driver.outputs(widget)
     assert content(data) == before
@@ -237,5 +235,7 @@ def test_odd_tables(driver, kind, name):
         assert name == "no target" or cells(scores, "Accuracy") == [
             np.mean((data.get_column("prob") >= 0.5) == data.get_column("y"))
         ]
+    elif kind is OWCrossValidate:
+        assert np.isfinite(sent[0].predicted).all()
     else:
         assert np.isfinite(sent[0].get_column("Validation")).all()

@@ -28,6 +28,8 @@ CORRECTED = {
         "Compare Models: Differences",
     }
 }
+#: The widgets whose settings gave a wrong result, and now give a message.
+REFUSED = {"0.3.0": ["Three-Way Split"]}  # by group and time, it trained on later rows
 
 
 def stored_settings(path):
@@ -49,13 +51,14 @@ def stored_settings(path):
 def test_a_workflow_gives_its_outputs_and_again_after_saving(driver, tmp_path, path):
     with runner.opened(path) as scheme:
         found = outputs(scheme)
-        assert runner.problems(scheme) == []
+        refused = [problem.split(":")[0] for problem in runner.problems(scheme)]
+        assert refused == REFUSED.get(path.stem, [])
         scheme.sync_node_properties()
         with (tmp_path / "again.ows").open("wb") as file:
             scheme.save_to(file, pickle_fallback=True)
     for output, expected in json.loads(path.with_suffix(".json").read_text()).items():
         is_corrected = output in CORRECTED.get(path.stem, ())
-        for name, value in expected.items():
+        for name, value in () if output.split(":")[0] in refused else expected.items():
             if name in ("name", "rows", "labels", "Threshold"):
                 assert found[output][name] == approx(value), (output, name)
             else:

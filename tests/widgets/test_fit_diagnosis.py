@@ -1,7 +1,5 @@
 import ast
-import os
 import time
-from functools import partial
 
 import numpy as np
 import pytest
@@ -26,18 +24,12 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import StratifiedKFold, learning_curve, validation_curve
 from sklearn.neighbors import KNeighborsClassifier
 
-from orangecontrib.modeleval.bridge.learning import workers
-from orangecontrib.modeleval.bridge.learning.experiment import FitTask, plan
+from orangecontrib.modeleval.bridge.learning.experiment import plan
+from orangecontrib.modeleval.bridge.learning.fitting import FitTask
 from orangecontrib.modeleval.core.analyses.fit.fits import scores_for
 from orangecontrib.modeleval.core.metrics.probabilities.scoring_rules import BRIER
 from orangecontrib.modeleval.core.metrics.regression.definitions import MSE
 from orangecontrib.modeleval.widgets.owfitdiagnosis import OWFitDiagnosis
-
-
-@pytest.fixture(autouse=True)
-def no_processes(monkeypatch):
-    monkeypatch.setattr(workers, "_WORTH_STARTING", np.inf)
-    monkeypatch.setattr(workers, "POOL", workers._Pool())
 
 
 def diagnosis(driver, data, learner, preprocessor=None, **settings):
@@ -88,7 +80,8 @@ def test_learning_equals_scikit_learns_learning_curve(driver):
         driver, data, regression.RidgeRegressionLearner(), mode="learning", score="R2"
     )
     sizes, *found = columns(driver, widget, "Value", "Training", "Validation")
-    folds = [(task.training, task.validation) for task in widget.evaluation.experiment.tasks[-5:]]
+    fits = widget.evaluation.experiment.fits_at(len(sizes) - 1)
+    folds = [(fit.training.rows, fit.validation.rows) for fit in fits]
     _, *expected = learning_curve(Ridge(), data.X, data.Y, train_sizes=sizes.astype(int), cv=folds)
     assert np.array(found) == approx(np.mean(expected, axis=2))
 
@@ -154,8 +147,9 @@ def test_each_of_oranges_learners_gets_a_parameter_that_it_obeys(
     experiment = plan(data[::3], learner, None, "complexity", "", 2)
     first, second = experiment.steps.values[:2]
     assert (experiment.steps.parameter, first < second) == (parameter, rises)
-    metric = BRIER if experiment.truth.classes else MSE
-    simple, complex_ = (experiment.tasks[n]().scores(experiment.truth, metric)[0] for n in (0, -1))
+    truth = experiment.labelled.truth
+    metric = BRIER if truth.classes else MSE
+    simple, complex_ = (experiment.tasks[n]().training.score(truth, metric) for n in (0, -1))
     assert simple > complex_
 
 
@@ -178,7 +172,7 @@ def test_the_learner_goes_out_with_the_chosen_value_and_the_input_is_unchanged(d
 def test_no_other_score_or_class_needs_a_refit(driver, monkeypatch, data):
     widget = diagnosis(driver, Table(data), modelling.KNNLearner(), folds=2)
     monkeypatch.setattr(FitTask, "__call__", lambda _: pytest.fail("refitted"))
-    classes = widget.evaluation.experiment.truth.classes
+    classes = widget.evaluation.labelled.truth.classes
     for metric in scores_for(classes):
         driver.pick(widget, widget.combos["score"], metric.label)
         assert columns(driver, widget, "Score")[0][0].startswith(metric.key)
@@ -247,17 +241,6 @@ def test_what_cannot_be_diagnosed_says_why_and_sends_nothing(
     assert cause in widget.page.message.text()
     assert "<b>" not in str(*widget.Error.active)
     assert all(output is None for output in driver.outputs(widget))
-
-
-@pytest.mark.skipif(workers.cpu_count() < 2, reason="there is one core")
-def test_other_processes_give_the_same_fits(monkeypatch):
-    monkeypatch.setattr(workers, "_WORTH_SENDING", 0)
-    workers.POOL.used()
-    tasks = plan(Table("heart_disease"), modelling.TreeLearner(), None, "complexity", "", 2).tasks
-    found = dict(workers.run_all([*tasks, partial(os.getpid)]))
-    assert found.pop(len(tasks)) != os.getpid()
-    for place, task in enumerate(tasks):
-        assert (found[place].validation.probabilities == task().validation.probabilities).all()
 
 
 def test_a_parameter_with_no_effect_gets_no_verdict_and_stays_as_it_was(driver):

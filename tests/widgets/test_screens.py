@@ -8,7 +8,7 @@ from Orange.data import Table
 from Orange.modelling import KNNLearner
 
 from orangecontrib.modeleval.views.plotting.plot import Plot
-from tests.helpers import cross_validated
+from tests.helpers import cross_validated, give_learner
 from tests.robustness.kinds import ON_DATA, ON_RESULTS
 
 pytestmark = pytest.mark.parametrize("kind", [*ON_RESULTS, *ON_DATA], ids=lambda kind: kind.name)
@@ -25,8 +25,7 @@ def filled(driver, kind, **settings):
             else Table("iris")
         )
     widget = driver.open(kind, value, **settings)
-    if kind.name == "Fit Diagnosis":
-        driver.send_signal(widget.Inputs.learner, KNNLearner(), widget=widget)
+    give_learner(driver, widget, KNNLearner())
     return resized(driver, widget, 1100, 700)
 
 

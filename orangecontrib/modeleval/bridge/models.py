@@ -196,7 +196,9 @@ class AdjustingLearner(Learner):
             chain.insert(0, chain[0].base_learner)
         first, labelled = chain[0].base_learner, data[~np.isnan(data.Y)]
         predicts = any(learner.needs_predictions for learner in chain)
-        inner = inner_predictions(first if predicts else None, labelled, self.use_weights)
+        inner = inner_predictions(
+            first if predicts else None, labelled, self.use_weights, self.upstream.group_by
+        )
         record, rows = Record(), digest_of(labelled, np.arange(len(labelled)))
         for learner in chain:
             before = replace(learner.upstream, steps=record.steps)

@@ -8,6 +8,7 @@ from AnyQt.QtGui import QPainter, QPaintEvent, QPen
 from AnyQt.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from orangecontrib.modeleval.core.analyses.split import Partition, Split
+from orangecontrib.modeleval.core.splits.holdout import LEFT_OUT
 from orangecontrib.modeleval.core.util import Floats, Ints, text
 from orangecontrib.modeleval.views.kit import Words, stack, style
 
@@ -15,6 +16,7 @@ _MAX_MARKS = 900
 
 #: Training, the held-out fold, validation and test, each with a shape as well as a colour.
 _MARKS = ("●", style.RIGHT), ("○", style.RIGHT), ("■", style.VALIDATION), ("▲", style.WRONG)
+_LEFT_OUT = "·", style.NEUTRAL
 
 
 class _RowGrid(QWidget):
@@ -36,7 +38,9 @@ class _RowGrid(QWidget):
         for index, mark in enumerate(self.marks.tolist()):
             row, column = divmod(index, across)
             box = QRectF((column + 0.18) * step, (row + 0.18) * step, 0.64 * step, 0.64 * step)
-            shape, colour = _MARKS[mark]
+            shape, colour = (*_MARKS, _LEFT_OUT)[mark]
+            if shape == "·":
+                box.adjust(*(0.22 * step * side for side in (1, 1, -1, -1)))
             painter.setPen(QPen(colour, 1.5) if shape == "○" else Qt.NoPen)
             painter.setBrush(Qt.NoBrush if shape == "○" else colour)
             if shape == "▲":
@@ -101,11 +105,12 @@ class SplitPicture(QWidget):
         step = math.ceil(size / _MAX_MARKS)
         rows = slice(None, None, step) if split.order is None else split.order[::step]
         held = (split.folds[rows] == fold - 1) & (fold > 0)
-        self.grid.marks = np.where(held, 1, np.array([0, 2, 3])[split.parts[rows]])
+        self.grid.marks = np.where(held, 1, np.array([0, 2, 3, 4])[split.parts[rows]])
         self.grid.update()
         which = "a row" if step == 1 else f"one row in {step:,}"
         order = "in data order" if split.order is None else "from early to late"
-        self.caption.say(f"Each mark is {which}, {order}.")
+        dots = " Small dots are left out." if LEFT_OUT in split.parts[rows] else ""
+        self.caption.say(f"Each mark is {which}, {order}.{dots}")
         parts = dict(
             zip((0, 1, 2, 3) if fold else (0, 2, 3), split.describe_parts(fold), strict=True)
         )

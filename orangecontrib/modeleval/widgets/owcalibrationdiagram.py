@@ -57,7 +57,7 @@ class OWCalibrationDiagram(ResultsWidget[Calibrated]):
 
     needs = Needs.PROBABILITIES
     independent_outputs = ("learner",)
-    rare_settings = "drawn_as", "binning", "bins", "zoom"
+    rare_settings = ("drawn_as", "binning", "bins", "zoom", "group_by")
     ports: ModelPorts
 
     class Inputs(ResultsWidget.Inputs):

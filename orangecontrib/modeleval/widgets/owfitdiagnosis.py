@@ -1,6 +1,5 @@
 """Fit Diagnosis: whether a model is too simple or too complex, and whether more data would help."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -15,16 +14,13 @@ from orangecontrib.modeleval.bridge.data.outputs import orange_table
 from orangecontrib.modeleval.bridge.jobs.fit import Diagnosed, FitSettings, diagnose, parameters_of
 from orangecontrib.modeleval.bridge.learning.experiment import Experiment
 from orangecontrib.modeleval.core.analyses.fit.diagnosis import MODES
-from orangecontrib.modeleval.core.analyses.fit.fits import scores_for
-from orangecontrib.modeleval.core.metrics.base import Metric
 from orangecontrib.modeleval.views.fit import FittedFigure, StepFigure
-from orangecontrib.modeleval.views.kit import Disclosure, NameCombo, Words, beside, column
+from orangecontrib.modeleval.views.kit import Disclosure, Words, beside, column
 from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture_html
-from orangecontrib.modeleval.widgets.common.base import ComputingWidget
-from orangecontrib.modeleval.widgets.common.visual_settings import VisualKey, VisualSettings
+from orangecontrib.modeleval.widgets.common.fitting import FittingWidget
 
 
-class OWFitDiagnosis(ComputingWidget[Diagnosed]):
+class OWFitDiagnosis(FittingWidget[Diagnosed]):
     name = "Fit Diagnosis"
     description = "See underfitting and overfitting, the learning curve, and bias against variance."
     icon = "icons/fit-diagnosis-symbolic.svg"
@@ -34,8 +30,7 @@ class OWFitDiagnosis(ComputingWidget[Diagnosed]):
         "trade-off, generalisation, k-fold cross-validation"
     )
 
-    class Inputs:
-        data = Input("Data", Table, default=True)
+    class Inputs(FittingWidget.Inputs):
         learner = Input("Learner", Learner)
         preprocessor = Input("Preprocessor", Preprocess)
 
@@ -43,34 +38,19 @@ class OWFitDiagnosis(ComputingWidget[Diagnosed]):
         curve = Output("Curve", Table)
         learner = Output("Learner", Learner, dynamic=False)
 
-    visual_settings: dict[VisualKey, Any] = Setting({}, schema_only=True)
     mode: str = Setting("complexity", schema_only=True)
     parameter: str = Setting("", schema_only=True)
-    score: str = Setting("", schema_only=True)
-    positive_class: str = Setting("", schema_only=True)
     folds: int = Setting(5, schema_only=True)
     chosen: list[Any] = Setting([], schema_only=True)  # a parameter and its value, once clicked
 
     def __init__(self) -> None:
         super().__init__()
-        self.data: Table | None = None
         self.learner: Learner | None = None
-        self.preprocessor: Preprocess | None = None
         self._experiment: Experiment | None = None
-        self.combos: dict[str, NameCombo] = {}
-        titles = {
-            "mode": "Show",
-            "parameter": "Parameter",
-            "score": "Score",
-            "positive_class": "Positive class",
-        }
-        for setting, title in titles.items():
-            self.combos[setting] = combo = NameCombo()
-            combo.picked.connect(partial(self._set, setting))
-            combo.add_to(self.controlArea, title)
+        self.add_combo("mode", "Show", needs_fits=True)
+        self.add_combo("parameter", "Parameter", needs_fits=True)
         box = gui.vBox(self.controlArea, "Cross-validation")
-        gui.spin(box, self, "folds", 2, 20, label="Folds", callback=self._start_anew)
-        self.stop_button = gui.button(box, self, "Stop", self._stop_or_resume, autoDefault=False)
+        gui.spin(box, self, "folds", 2, 20, label="Folds", callback=self.start_anew)
 
         self.steps, self.fitted = StepFigure(), FittedFigure()
         self.evidence, self.output, self.notes = Words(), Words(), Words()
@@ -81,15 +61,6 @@ class OWFitDiagnosis(ComputingWidget[Diagnosed]):
         body = column(self.evidence, (figures, 1), self.output, details)
         body.figure = figures
         self.finish_page({"Curve": body})
-        self.visual = VisualSettings(self)
-        self._start_anew()
-
-    def set_visual_settings(self, key: VisualKey, value: object) -> None:
-        self.visual.set(key, value)
-
-    @Inputs.data
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
 
     @Inputs.learner
     def set_learner(self, learner: Learner | None) -> None:
@@ -100,9 +71,9 @@ class OWFitDiagnosis(ComputingWidget[Diagnosed]):
         self.preprocessor = preprocessor
 
     def handleNewSignals(self) -> None:
-        self._start_anew()
+        self.start_anew()
 
-    def _start_anew(self) -> None:
+    def start_anew(self) -> None:
         self._experiment = None
         self.clear("Fitting…")
         self.refresh()
@@ -113,10 +84,12 @@ class OWFitDiagnosis(ComputingWidget[Diagnosed]):
             self.cancel()
             self.withdraw("Connect Data and a Learner, such as Tree or kNN.")
             return
-        asked = FitSettings(self.mode, self.parameter, self.score, self.positive_class, self.folds)
+        asked = FitSettings(
+            self.mode, self.parameter, self.score, self.positive_class, self.folds, self.group_by
+        )
         job = partial(diagnose, self.data, self.learner, self.preprocessor, asked, self._experiment)
         self.compute(lambda reporter: job(reporter, reporter.share))
-        self._offer_choices()
+        self.offer_choices()
 
     def on_partial_result(self, result: Diagnosed) -> None:
         self._experiment, self.evaluation = result.experiment, result
@@ -126,10 +99,6 @@ class OWFitDiagnosis(ComputingWidget[Diagnosed]):
         self.on_partial_result(result)
         self.Outputs.curve.send(orange_table(result.curve.columns()))
         self._send_learner()
-
-    def withdraw(self, message: str) -> None:
-        super().withdraw(message)
-        self._offer_choices()
 
     def _present(self) -> None:
         result = self.current
@@ -147,35 +116,17 @@ class OWFitDiagnosis(ComputingWidget[Diagnosed]):
         self.fitted.setVisible(picture is not None)
         if picture is not None:
             self.fitted.draw(*picture)
-        self._offer_choices()
+        self.offer_choices()
 
-    def _offer_choices(self) -> None:
-        result, combos = self.evaluation, self.combos
+    def offer_choices(self) -> None:
+        super().offer_choices()
+        combos = self.combos
         combos["mode"].offer_labels(MODES, self.mode)
         names = [] if self.mode == "learning" else self._parameters()
         combos["parameter"].offer(
             [("(automatic)", ""), *((name, name) for name in names)] if names else [],
             self.parameter,
         )
-        classes = result.experiment.truth.classes if result else ()
-        metrics: Sequence[Metric] = ()
-        if result:
-            metrics = [result.curve.metric] if result.curve.variance else scores_for(classes)
-        combos["score"].offer(
-            [(metric.label, metric.key) for metric in metrics],
-            result.curve.metric.key if result else None,
-        )
-        automatic = classes[result.focus.automatic_positive] if result and result.focus else ""
-        first = "All classes (averaged)" if len(classes) > 2 else f"{automatic} (automatic)"
-        combos["positive_class"].offer(
-            [(first, ""), *((name, name) for name in classes)], self.positive_class
-        )
-        combos["positive_class"].parentWidget().setVisible(
-            bool(result.is_by_class if result else None)
-        )
-        unfinished = result is not None and not result.is_complete
-        self.stop_button.setText("Continue" if unfinished and self.task is None else "Stop")
-        self.stop_button.setEnabled(unfinished or self.task is not None)
 
     def _parameters(self) -> list[str]:
         """Finding them copies the learner, which a running experiment has done already."""
@@ -186,32 +137,12 @@ class OWFitDiagnosis(ComputingWidget[Diagnosed]):
         step = self.current.chosen_step(self.chosen)
         self.Outputs.learner.send(None if step is None else self.current.learner(step))
 
-    def _set(self, setting: str, value: str) -> None:
-        setattr(self, setting, value)
-        if setting in ("mode", "parameter"):
-            self._start_anew()
-        else:
-            self.refresh()
-
     def _choose(self, step: int) -> None:
         steps = self.current.experiment.steps
         clicked = [steps.parameter, steps.values[step]]
         self.chosen = [] if clicked == self.chosen else clicked
         self._present()
         self._send_learner()
-
-    def _stop_or_resume(self) -> None:
-        if self.task is None:
-            self.refresh()
-            return
-        self.cancel()
-        for output in self.Outputs.curve, self.Outputs.learner:
-            output.send(None)
-        if self.evaluation is None:
-            self.page.show_message("Stopped.")
-        self._offer_choices()
-        self.stop_button.setText("Continue")
-        self.stop_button.setEnabled(True)
 
     def summary(self) -> str:
         return ". ".join((self.current.title, *self.current.diagnosis))
@@ -223,4 +154,4 @@ class OWFitDiagnosis(ComputingWidget[Diagnosed]):
 
     def onDeleteWidget(self) -> None:
         super().onDeleteWidget()
-        self.data = self.learner = self.preprocessor = self._experiment = None
+        self.learner = self._experiment = None

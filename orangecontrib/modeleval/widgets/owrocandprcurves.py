@@ -38,7 +38,7 @@ class OWROCAndPRCurves(ResultsWidget[Curves]):
     )
     needs = Needs.PROBABILITIES
     table_outputs = "fold_scores", "curve"
-    rare_settings = ("max_fpr",)
+    rare_settings = ("max_fpr", "group_by")
 
     class Outputs:
         scores = Output("Scores", Table, default=True)

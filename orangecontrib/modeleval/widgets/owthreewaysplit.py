@@ -10,13 +10,8 @@ from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
 from Orange.widgets.widget import Input, Output
 
 from orangecontrib.modeleval.bridge.data.outputs import is_small
-from orangecontrib.modeleval.bridge.jobs.split import (
-    Plan,
-    annotated_table,
-    columns_of,
-    part_table,
-    split_table,
-)
+from orangecontrib.modeleval.bridge.data.partitions import split_columns
+from orangecontrib.modeleval.bridge.jobs.split import Plan, annotated_table, part_table, split_table
 from orangecontrib.modeleval.core.analyses.split import Split
 from orangecontrib.modeleval.core.util import text
 from orangecontrib.modeleval.views.kit import NameCombo
@@ -60,12 +55,12 @@ class OWThreeWaySplit(ComputingWidget[Split]):
         self.data: Table | None = None
         box = gui.vBox(self.controlArea, "Shares")
         self.training_label = gui.widgetLabel(box, "")
-        for setting, least in ("validation", 0), ("test", 1):
+        for setting in "validation", "test":
             gui.spin(
                 box,
                 self,
                 setting,
-                least,
+                0,
                 98,
                 5,
                 label=f"{setting.capitalize()} (%)",
@@ -102,7 +97,7 @@ class OWThreeWaySplit(ComputingWidget[Split]):
             f"Training gets the other {max(100 - self.validation - self.test, 0)}%."
         )
         for setting, combo in self.columns.items():
-            names = [] if data is None else columns_of(data, ordered=setting == "order_by")
+            names = [] if data is None else split_columns(data, ordered=setting == "order_by")
             combo.offer(
                 [("(nothing)", ""), *((name, name) for name in names)], getattr(self, setting)
             )

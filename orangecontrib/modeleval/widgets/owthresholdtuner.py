@@ -60,7 +60,7 @@ class OWThresholdTuner(ResultsWidget[Applied]):
     )
 
     table_outputs = ("curve",)
-    rare_settings = "gain_tp", "gain_tn", "prevalence", "confidence", "curves", "axis"
+    rare_settings = ("gain_tp", "gain_tn", "prevalence", "confidence", "curves", "axis", "group_by")
     needs = Needs.PROBABILITIES
     independent_outputs = ("learner",)
     ports: ModelPorts

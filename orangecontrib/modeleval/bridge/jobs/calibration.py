@@ -6,6 +6,7 @@ from functools import partial
 from orangecontrib.modeleval.bridge.models import with_steps
 from orangecontrib.modeleval.bridge.results import (
     after_last_step,
+    provenance_of,
     tested_after_last_step,
     with_provenance,
 )
@@ -84,7 +85,8 @@ def calibrate(
         if calibration.maps:
             matched_model = extras.matched_model(focus, suits)
         else:
-            matched_model = MatchedModel(extras.inputs.model or extras.stored(name), name)
+            connected = extras.inputs.model
+            matched_model = MatchedModel(connected, name) if connected else extras.own_model(name)
         sheet = extras.annotated(calibration.sheet, focus, test, matched_model)
         return sheet, _adjusted(calibration, extras, matched_model, test)
 
@@ -93,7 +95,9 @@ def calibrate(
         recalibrator = Recalibrator(focus.predictions, focus.model, folds)
         return compare_methods(recalibrator, calibration.sheet, progress)
 
-    sheet, adjusted = memo.get("adjusted", (*key, focus.model), adjust)
+    sheet, adjusted = memo.get(
+        "adjusted", (*key, focus.model, extras.evaluated.fitted_finals), adjust
+    )
     is_wanted = asked.compares or memo.has("methods", (focus.model,))
     methods = memo.get("methods", (focus.model,), compare) if is_wanted else None
     diagram = Diagram.of(calibration, asked.drawing)
@@ -106,11 +110,14 @@ def _adjusted(
     inputs, predictions = extras.inputs, calibration.focus.predictions
     if not calibration.maps:
         results, provenance = inputs.results, calibration.provenance(None)
-        if provenance.positive_class != predictions.provenance.positive_class:
+        upstream = provenance_of(results, predictions.sample.table_rows)
+        if (provenance.positive_class, provenance.group_by) != (
+            upstream.positive_class,
+            upstream.group_by,
+        ):
             results = with_provenance(results, provenance)
-        return Adjusted(
-            extras, results, inputs.test_results, matched_model.model, lacks_model=False
-        )
+        sent = matched_model.model or matched_model.fit_later
+        return Adjusted(extras, results, inputs.test_results, sent, lacks_model=False)
     provenance = calibration.provenance(extras.digest)
     record = provenance.record(matched_model.name)
     return Adjusted(
@@ -118,8 +125,6 @@ def _adjusted(
         after_last_step(inputs.results, predictions, provenance),
         test
         and tested_after_last_step(extras.test_results, test, provenance, bool(extras.overlap)),
-        matched_model.model and with_steps(matched_model.model, record, record.steps[-1:]),
-        lacks_model=inputs.model is None
-        and matched_model.model is None
-        and not predictions.provenance.imported,
+        matched_model.then(lambda model: with_steps(model, record, record.steps[-1:])),
+        extras.lacks_model(matched_model),
     )

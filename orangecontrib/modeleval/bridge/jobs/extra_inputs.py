@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +37,7 @@ from orangecontrib.modeleval.core.data import (
     TestSet,
 )
 from orangecontrib.modeleval.core.tables import ScoreSheet
-from orangecontrib.modeleval.core.util import InputError, Message, Progress, text
+from orangecontrib.modeleval.core.util import InputError, Message, Once, Progress, abandonable, text
 
 from .matching import Evaluated, Match
 
@@ -61,13 +61,27 @@ class Inputs(NamedTuple):
     learner: Learner | None = None
 
 
+#: A model, or a way to get it that takes a fit.
+type SentModel = Model | Once[Model | None] | None
+
+
 @dataclass(frozen=True, eq=False)
 class MatchedModel:
-    """A fitted model, the evaluated model whose next step it gets, and what is to be said."""
+    """A fitted model, the evaluated model whose next step it gets, and what is to be said.
+
+    `fit_later` stands in for a final model of Cross-Validate that nothing has asked for yet.
+    """
 
     model: Model | None
     name: str
     messages: tuple[Message, ...] = ()
+    fit_later: Once[Model | None] | None = None
+
+    def then(self, adjust: Callable[[Model], Model | None]) -> SentModel:
+        """The adjusted model, or a way to get it."""
+        if (fit := self.fit_later) is None:
+            return self.model and adjust(self.model)
+        return Once(lambda: (model := fit()) and adjust(model))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +116,9 @@ class ExtraInputs:
         except InputError as error:
             held_out = error
         is_unlike = learner is not None and evaluated.is_unlike(learner, progress)
-        return cls(inputs, evaluated, match, held_out, is_unlike, tested)._rescored()
+        return cls(inputs, evaluated, match, held_out, is_unlike, tested)._rescored(progress)
 
-    def _rescored(self) -> "ExtraInputs":
+    def _rescored(self, progress: Progress) -> "ExtraInputs":
         """A second Test and Score fits a random learner anew, but the test is of the model sent."""
         test, results = self.held_out, self.test_results
         if not isinstance(test, TestSet) or not test.is_checked or test.predictions.sampling:
@@ -112,11 +126,23 @@ class ExtraInputs:
         finals, model = dict(self.evaluated.stored), self.inputs.model
         if self.predictions.sampling and self._alike and not self._has_seen_test_rows(model):
             finals = {self._alike[0]: self.evaluated.base_of(model)}
+        elif model is None:
+            finals |= self._finals_for_test_rows(test, progress)
         models = {m.position: finals[name] for name, m in test.models.items() if name in finals}
         if hasattr(results, PROVENANCE) or (again := predicted_again(results, models)) is None:
             return self
         values = read_beside(again, Needs.PROBABILITIES, self.predictions)
         return replace(self, test_results=again, held_out=test.with_predictions(values))
+
+    def _finals_for_test_rows(self, test: TestSet, progress: Progress) -> dict[str, Model]:
+        """The final models of Cross-Validate, unless they have learned from the test rows."""
+        finals = self.evaluated.finals.items()
+        fitted = {name: abandonable(fit, progress) for name, fit in finals if name in test.models}
+        return {
+            name: model
+            for name, model in fitted.items()
+            if isinstance(model, Model) and not self._has_seen_test_rows(model)
+        }
 
     @property
     def predictions(self) -> Predictions:
@@ -181,7 +207,7 @@ class ExtraInputs:
         """The model that has all the steps of the results, if there is one."""
         shown, model = focus.model.name, self.inputs.model
         if model is None:
-            return MatchedModel(self.stored(shown), shown)
+            return self.own_model(shown)
         if refusal := self._refusal(model, suits):
             return MatchedModel(None, shown, (refusal,))
         name, messages = shown if shown in self._alike else self._alike[0], []
@@ -201,10 +227,28 @@ class ExtraInputs:
             self.stored(name), name, (*messages, Message.plain(words, is_advice=True))
         )
 
+    def own_model(self, name: str) -> MatchedModel:
+        """The model that the results bring, now or when it is asked for."""
+        final = self.evaluated.finals.get(name)
+        if final and not final.is_made:
+            return MatchedModel(None, name, fit_later=Once(partial(self.stored, name)))
+        if final and isinstance(failure := final(), str):
+            words = "The learner failed on all the rows, so no model is sent."
+            return MatchedModel(None, name, (Message(words, f"{words} {failure}"),))
+        return MatchedModel(self.stored(name), name)
+
+    def lacks_model(self, matched: MatchedModel) -> bool:
+        """Whether the user has yet to connect a model."""
+        has_one = self.inputs.model or matched.model or self.evaluated.finals
+        return not (has_one or self.predictions.provenance.imported)
+
     def stored(self, name: str) -> Model | None:
         """The model that the results bring, with the maps that widgets applied to them."""
-        model, record = self.evaluated.stored.get(name), self.predictions.record(name)
-        return model and with_steps(model, record, record.applied_recalibrations)
+        final, record = self.evaluated.finals.get(name), self.predictions.record(name)
+        model = final() if final else self.evaluated.stored.get(name)
+        if not isinstance(model, Model):
+            return None
+        return with_steps(model, record, record.applied_recalibrations)
 
     @cached_property
     def _alike(self) -> list[str]:
@@ -340,5 +384,5 @@ class Adjusted:
     extras: ExtraInputs
     results: Results
     test_results: Results | None
-    model: Model | None
+    model: SentModel
     lacks_model: bool

@@ -1,8 +1,6 @@
 """Running an experiment, with everything that Fit Diagnosis shows of it on the way."""
 
-import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,13 +9,14 @@ from Orange.base import Learner
 from Orange.data import Table
 
 from orangecontrib.modeleval.bridge.learning.experiment import Experiment, plan
+from orangecontrib.modeleval.bridge.learning.fitting import Preprocessor
+from orangecontrib.modeleval.bridge.learning.labelled import Labelled
 from orangecontrib.modeleval.bridge.learning.parameters import numeric_parameters, own_copy
 from orangecontrib.modeleval.bridge.learning.workers import run_all
 from orangecontrib.modeleval.core.analyses.fit.diagnosis import FitCurve
-from orangecontrib.modeleval.core.data import Focus
-from orangecontrib.modeleval.core.util import Floats, InputError, Message, Progress, text
-
-_PAUSE = 0.3  # seconds between pictures
+from orangecontrib.modeleval.core.analyses.fit.fits import ChosenScore
+from orangecontrib.modeleval.core.data import Focus, GroupChoice
+from orangecontrib.modeleval.core.util import Floats, InputError, Message, Progress, stretch, text
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,7 @@ class FitSettings:
     score: str = ""
     positive_class: str = ""
     folds: int = 5
+    group_by: GroupChoice = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,32 +38,31 @@ class Diagnosed:
 
     experiment: Experiment
     asked: FitSettings
-    focus: Focus | None
+    score: ChosenScore
     curve: FitCurve
     done: int
+
+    @property
+    def labelled(self) -> Labelled:
+        return self.experiment.labelled
+
+    @property
+    def focus(self) -> Focus | None:
+        return self.score.focus
 
     @property
     def is_complete(self) -> bool:
         return self.done == len(self.experiment.tasks)
 
     @property
-    def is_by_class(self) -> bool:
-        return self.focus is not None and bool(self.curve.metric.averaging)
-
-    @property
     def title(self) -> str:
-        is_one_class = self.is_by_class and self.focus and not self.focus.is_averaged(False)
+        is_one_class = self.score.is_by_class and self.score.truth.positive is not None
         positive = f". {self.focus.describe_positive()}" if self.focus and is_one_class else ""
         return f"{text.shorten(self.experiment.learner.name)}{positive}"
 
     @property
     def rows_description(self) -> str:
-        experiment = self.experiment
-        rows = (
-            f"{text.plural(len(experiment.data), 'row')}, {len(experiment.folds)}-fold "
-            "cross-validation."
-        )
-        return " ".join([rows, *experiment.remarks])
+        return self.labelled.describe(f"{len(self.experiment.folds)}-fold cross-validation")
 
     @property
     def diagnosis(self) -> tuple[str, str]:
@@ -74,12 +73,12 @@ class Diagnosed:
 
     @property
     def messages(self) -> list[Message]:
-        result, asked, curve = [], self.asked, self.curve
+        result, asked, curve = [*self.experiment.messages], self.asked, self.curve
         if failures := self.experiment.failures:
             count = text.plural(len(failures), "fit")
             words = (
                 f"{count} failed and {'is' if len(failures) == 1 else 'are'} left out. "
-                f"{text.shorten(failures[0], 200)}"
+                f"{failures[0]}"
             )
             result.append(Message("Some fits failed.", words))
         if stopped := self.experiment.unconverged:
@@ -155,7 +154,7 @@ class Diagnosed:
         )
         lines = (
             " On the right, each line is one such model."
-            if self.experiment.tasks[0].line is not None
+            if self.experiment.line is not None
             else ""
         )
         return f"At {curve.parameter} = {curve.labels[step]}: {figures}.{lines}"
@@ -165,15 +164,16 @@ class Diagnosed:
     ) -> tuple[Floats, Floats, list[Floats], tuple[str, str]] | None:
         """The points, each model's line and the axes' names, for a single numeric feature."""
         experiment = self.experiment
-        if step is None or experiment.tasks[0].line is None:
+        if step is None or experiment.line is None:
             return None
-        domain, y = experiment.data.domain, experiment.truth.actual
+        data, y = experiment.labelled.data, experiment.labelled.truth.actual
+        domain = data.domain
         lines = [fit.line for fit in experiment.fits_at(step) if fit.line is not None]
         name = domain.class_var.name
         if self.focus:
             y, lines = y == self.focus.positive, [line[:, self.focus.positive] for line in lines]
             name = f"Probability of {text.quoted(self.focus.positive_name)}"
-        x = np.asarray(experiment.data.get_column(domain.attributes[0]), dtype=float)
+        x = np.asarray(data.get_column(domain.attributes[0]), dtype=float)
         return x, y * 1.0, lines, (domain.attributes[0].name, name)
 
 
@@ -188,7 +188,7 @@ def parameters_of(learner: Learner | None, data: Table | None) -> list[str]:
 def diagnose(
     data: Table,
     learner: Learner,
-    preprocessor: Callable[[Table], Table] | None,
+    preprocessor: Preprocessor | None,
     asked: FitSettings,
     begun: Experiment | None,
     progress: Progress,
@@ -196,28 +196,28 @@ def diagnose(
 ) -> Diagnosed:
     """Run the fits that `begun` lacks, and `share` the curve as they finish."""
     experiment = begun or plan(
-        data, learner, preprocessor, asked.mode, asked.parameter, asked.folds
+        data, learner, preprocessor, asked.mode, asked.parameter, asked.folds, asked.group_by
     )
-    focus, fits, tasks = experiment.focus(asked.positive_class), experiment.fits, experiment.tasks
+    score = experiment.chosen_score(asked.score, asked.positive_class)
+    fits, tasks = experiment.fits, experiment.tasks
 
     def so_far() -> Diagnosed:
         done = len(fits)
-        return Diagnosed(experiment, asked, focus, experiment.curve(asked.score, focus), done)
+        return Diagnosed(experiment, asked, score, experiment.curve(score), done)
 
-    # Fold by fold, so that the whole curve appears early and then steadies.
+    # Fold by fold, so that the whole curve appears early and then steadies. The slow,
+    # complex fits of a fold come first, so that no core is left idle at the end.
     per_step = len(tasks) // len(experiment.steps.values)
     indices = sorted(
-        set(range(len(tasks))) - set(fits), key=lambda index: (index % per_step, index)
+        set(range(len(tasks))) - set(fits), key=lambda index: (index % per_step, -index)
     )
-    if indices:
-        shown = time.monotonic()
-        with closing(run_all([tasks[index] for index in indices])) as results:
-            for index, fit in results:
-                fits[indices[index]] = fit
-                progress(len(fits) / len(tasks))
-                if time.monotonic() - shown > _PAUSE and len(fits) < len(tasks):
-                    share(so_far())
-                    shown = time.monotonic()
+    run_all(
+        [tasks[index] for index in indices],
+        lambda place, fit: fits.__setitem__(indices[place], fit),
+        stretch(progress, len(fits) / len(tasks), 1),
+        lambda: share(so_far()),
+        pause=1,
+    )
     if len(failures := experiment.failures) == len(tasks):
-        raise InputError(f"Every fit failed. {text.shorten(failures[0], 200)}")
+        raise InputError(f"Every fit failed. {failures[0]}")
     return so_far()

@@ -12,6 +12,7 @@ from Orange.evaluation import Results
 from orangecontrib.modeleval.bridge.data.duplicates import identical_rows
 from orangecontrib.modeleval.bridge.learning.refitting import (
     Refits,
+    Refitter,
     differ_by_seed,
     has_learned,
     outputs,
@@ -20,9 +21,12 @@ from orangecontrib.modeleval.bridge.learning.refitting import (
 )
 from orangecontrib.modeleval.bridge.models import RecalibratedModel, model_name, without_threshold
 from orangecontrib.modeleval.bridge.results import (
+    FinalModel,
+    final_models,
     given_names,
     linked_data,
     origin_of,
+    scheme_of,
     stored_models,
 )
 from orangecontrib.modeleval.core.data import Predictions, TestSet, check_same_task
@@ -66,6 +70,16 @@ class Evaluated:
         result = stored_models(self.results)
         return {m.name: result[m.position] for m in self.predictions.models if m.position in result}
 
+    @cached_property
+    def finals(self) -> dict[str, FinalModel]:
+        """The models of all rows that Cross-Validate can supply."""
+        result = final_models(self.results)
+        return {m.name: result[m.position] for m in self.predictions.models if m.position in result}
+
+    @property
+    def fitted_finals(self) -> tuple[str, ...]:
+        return tuple(name for name, final in self.finals.items() if final.is_made)
+
     def base_of(self, model: Model) -> Model:
         """The model without its threshold, and without the maps that widgets applied to these
         results.
@@ -97,6 +111,10 @@ class Evaluated:
         """`learner` may be the model's. With `any_rows`, only its settings have to agree."""
         if self.some_data is None or not self._outputs:
             return _UNCHECKED
+        for name in self.fitted_finals:
+            final = self.finals[name]()
+            if isinstance(final, Model) and self.base_of(final) is self.base_of(model):
+                return Match([name])
         model, some = self.base_of(model), {n: v[self.some] for n, v in self._outputs.items()}
         try:
             given = outputs(model, self.some_data)
@@ -126,13 +144,22 @@ class Evaluated:
         """Whether the learner's fits, on the evaluation's folds, are like no evaluated model."""
         if not (self.predictions.sampling and self.some_data is not None and self._outputs):
             return False
-        data, sample = linked_data(self.results), self.predictions.sample
+        if scheme_of(self.results) and any(
+            learner is x for x in origin_of(self.results)[0].learners
+        ):
+            return False
         try:
-            return not self._like(Refits(refitter_of(learner), data, sample, progress))
+            return not self._like(self._refits(refitter_of(learner), progress))
         except CancelledError:
             raise
         except Exception:  # any learner's own code runs here
             return False
+
+    def _refits(self, refitter: Refitter, progress: Progress) -> Refits:
+        data, scheme = linked_data(self.results), scheme_of(self.results)
+        return Refits(
+            refitter, data, self.predictions.sample, progress, scheme.plan if scheme else None
+        )
 
     def _by_any_refitter(
         self, model: Model, progress: Progress, learner: Learner | None, any_rows: bool
@@ -142,8 +169,7 @@ class Evaluated:
         result, name = _UNCHECKED, model_name(model).casefold()
         for refitter in refitters(model, data, learners):
             try:
-                refits = Refits(refitter, data, self.predictions.sample, progress)
-                match = self._by_refitting(model, refits, any_rows)
+                match = self._by_refitting(model, self._refits(refitter, progress), any_rows)
             except CancelledError:
                 raise
             except Exception:  # any learner's own code runs here

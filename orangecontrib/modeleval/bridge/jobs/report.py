@@ -9,6 +9,7 @@ from Orange.evaluation import Results
 from orangecontrib.modeleval.bridge.results import (
     Needs,
     copies_in_training,
+    leaking_subject,
     read_beside,
     shared_rows_or_copies,
 )
@@ -53,8 +54,16 @@ def assess_inputs(
         "others", (inputs, overview.positive, focus.reason), read_others
     )
     copies = memo.get("copies", (), partial(copies_in_training, inputs.results, focus.predictions))
+
+    def find_subject() -> str:
+        subject = leaking_subject(inputs.results, focus.predictions)
+        return subject or (
+            leaking_subject(inputs.test, test.overview.focus.predictions) if test else ""
+        )
+
+    subject = memo.get("subject", (inputs,), find_subject)
     return assess(
-        ReportContext(overview, advise(overview, answers), training, test, copies),
+        ReportContext(overview, advise(overview, answers), training, test, copies, subject),
         problems,
         progress,
     )

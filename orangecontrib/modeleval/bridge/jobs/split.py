@@ -3,21 +3,27 @@
 from dataclasses import dataclass
 
 import numpy as np
-from Orange.data import DiscreteVariable, Table, Variable
-from Orange.data.util import get_unique_names
-from Orange.widgets.utils.annotated_data import add_columns
+from Orange.data import Table, Variable
 from orangewidget.utils.signals import LazyValue
 
 from orangecontrib.modeleval.bridge.data.duplicates import row_hashes
-from orangecontrib.modeleval.bridge.data.outputs import with_columns
+from orangecontrib.modeleval.bridge.data.groups import group_codes, marked
+from orangecontrib.modeleval.bridge.data.partitions import (
+    PART,
+    fold_names,
+    split_columns,
+    times_of,
+    with_categories,
+)
 from orangecontrib.modeleval.core.analyses.split import Split
 from orangecontrib.modeleval.core.splits.holdout import (
+    LEFT_OUT,
     PARTITIONS,
     RowStructure,
     count_copies,
     split_rows,
 )
-from orangecontrib.modeleval.core.util import InputError, Ints, class_codes, text
+from orangecontrib.modeleval.core.util import InputError, class_codes, text
 
 
 @dataclass(frozen=True)
@@ -33,12 +39,6 @@ class Plan:
     folds: int = 5
 
 
-def columns_of(data: Table, ordered: bool) -> list[str]:
-    """The columns that can form groups, or those that can give an order."""
-    columns = (*data.domain.variables, *data.domain.metas)
-    return [column.name for column in columns if column.is_continuous or not ordered]
-
-
 def split_table(data: Table, plan: Plan) -> Split:
     if not len(data):
         raise InputError("The data has no rows.")
@@ -47,13 +47,8 @@ def split_table(data: Table, plan: Plan) -> Split:
     classes = tuple(target.values) if target is not None and target.is_discrete else ()
     strata = groups = times = None
     rows_description = [text.plural(len(data), "row")]
-    if plan.order_by in columns_of(data, ordered=True):
-        times = np.asarray(data.get_column(plan.order_by), dtype=float)
-        if lacking := int(np.isnan(times).sum()):
-            raise InputError(
-                f"The column to order by is missing in {text.plural(lacking, 'row')}. Impute or "
-                "remove them."
-            )
+    if plan.order_by in split_columns(data, ordered=True):
+        times = times_of(data, plan.order_by)
         rows_description.append(
             f"in order of {text.quoted(plan.order_by)}, the earliest for training"
         )
@@ -61,39 +56,43 @@ def split_table(data: Table, plan: Plan) -> Split:
         rows_description.append(f"shuffled with seed {plan.seed}")
         if classes and plan.stratified and values is not None:
             strata = class_codes(values, len(classes))
-            loose = plan.group_by in columns_of(data, ordered=False)
+            loose = plan.group_by in split_columns(data, ordered=False)
             rows_description.append("stratified" + (" as far as the groups allow" if loose else ""))
-    if plan.group_by in columns_of(data, ordered=False):
-        groups = _groups(data, data.domain[plan.group_by])
+    if plan.group_by in split_columns(data, ordered=False):
+        groups = group_codes(data, plan.group_by)
         rows_description.append(f"each {text.quoted(plan.group_by)} kept together")
     parts, folds = split_rows(
-        RowStructure(len(data), strata, groups, times),
+        RowStructure(len(data), strata, groups, times, len(classes)),
         plan.validation,
         plan.test,
         plan.folds,
         plan.seed,
     )
-    copies = count_copies(row_hashes(data.X, data.Y), parts) if data.domain.attributes else 0
+    kept = parts < LEFT_OUT if parts.max() == LEFT_OUT else slice(None)
+    copies = (
+        count_copies(row_hashes(data.X, data.Y)[kept], parts[kept]) if data.domain.attributes else 0
+    )
     order = None if times is None else np.argsort(times, kind="stable")
     return Split(
-        parts, folds, values, classes, f"{', '.join(rows_description)}.", copies, plan.folds, order
+        parts,
+        folds,
+        values,
+        classes,
+        f"{', '.join(rows_description)}.",
+        copies,
+        plan.folds,
+        order,
+        "" if groups is None else plan.group_by,
     )
-
-
-def _groups(data: Table, column: Variable) -> Ints:
-    """A row with no value is a group of its own."""
-    values = data.get_column(column)
-    values = values.astype(str) if column.is_string else np.asarray(values, dtype=float)
-    missing = values == "" if column.is_string else np.isnan(values)
-    codes = np.unique(values, return_inverse=True)[1]
-    return np.where(missing, len(codes) + np.arange(len(codes)), codes)
 
 
 def part_table(data: Table, split: Split, part: int) -> LazyValue[Table] | None:
     """One partition's rows, in the data's own order and with its ids and weights."""
 
     def make() -> Table:
-        return type(data).from_table_rows(data, np.flatnonzero(split.parts == part))
+        return _passed_on(
+            type(data).from_table_rows(data, np.flatnonzero(split.parts == part)), split
+        )
 
     rows = split.describe_parts()[part].rows
     return LazyValue[Table](make, length=rows, domain=data.domain) if rows else None
@@ -103,15 +102,15 @@ def annotated_table(data: Table, split: Split) -> LazyValue[Table]:
     """The fold is the first new meta, since Test and Score takes the first that it finds."""
 
     def make() -> Table:
-        folds = [str(number + 1) for number in range(split.fold_count)]
-        columns = (
-            ("Part", PARTITIONS, split.parts * 1.0),
-            ("Fold", folds, np.where(split.folds < 0, np.nan, split.folds)),
-        )
-        made = {
-            DiscreteVariable(get_unique_names(data.domain, name), values): column
-            for name, values, column in reversed(columns)
+        columns = {
+            "Fold": (fold_names(split.fold_count), np.where(split.folds < 0, np.nan, split.folds)),
+            PART: (list(PARTITIONS), np.where(split.parts == LEFT_OUT, np.nan, split.parts)),
         }
-        return with_columns(data, add_columns(data.domain, metas=tuple(made)), made)
+        return _passed_on(with_categories(data, columns), split)
 
     return LazyValue[Table](make, length=len(data))
+
+
+def _passed_on(table: Table, split: Split) -> Table:
+    """With the mark that tells later widgets of the groups."""
+    return marked(table, split.group_by) if split.group_by else table

@@ -89,24 +89,25 @@ def apply_thresholds(
 
     tuned_before = asked.tuned[:1] if list(asked.tuned[1:]) == [_rows_hash(extras)] else ()
     provenance = tuning.provenance(extras.digest, tuned_before)
-    matched_model, tuned = extras.matched_model(focus, _has_class(positive)), None
-    if matched_model.model is not None and tuning.choices[matched_model.name].nearest is None:
+    matched_model, refusals = extras.matched_model(focus, _has_class(positive)), []
+
+    def with_threshold(base: Model) -> Model | None:
         record = provenance.record(matched_model.name)
-        tuned = with_steps(matched_model.model, record, record.steps[-1:])
-        if refusal := _decides_otherwise(extras, tuning, matched_model.name, tuned):
-            matched_model, tuned = (
-                replace(matched_model, messages=(*matched_model.messages, refusal)),
-                None,
-            )
+        thresholded = with_steps(base, record, record.steps[-1:])
+        if refusal := _decides_otherwise(extras, tuning, matched_model.name, thresholded):
+            refusals.append(refusal)
+        return None if refusal else thresholded
+
+    is_met = tuning.choices[matched_model.name].nearest is None
+    tuned = matched_model.then(with_threshold) if is_met else None
+    matched_model = replace(matched_model, messages=(*matched_model.messages, *refusals))
     adjusted = Adjusted(
         extras,
         after_last_step(inputs.results, predictions, provenance, progress=progress),
         test
         and tested_after_last_step(extras.test_results, test, provenance, bool(extras.overlap)),
         tuned,
-        lacks_model=inputs.model is None
-        and matched_model.model is None
-        and not given.provenance.imported,
+        extras.lacks_model(matched_model),
     )
     labels = replace(model, values=decide(model.values, focus.positive, tuning.threshold))
     decided = replace(focus, model=labels)

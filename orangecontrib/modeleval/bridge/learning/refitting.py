@@ -20,8 +20,9 @@ from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from orangecontrib.modeleval.core.data import SamplingDesign, rows_by_number
+from orangecontrib.modeleval.core.splits.folds import FoldPlan
 from orangecontrib.modeleval.core.stats import agreement
-from orangecontrib.modeleval.core.util import SEED, Floats, Ints, Progress
+from orangecontrib.modeleval.core.util import SEED, Floats, Ints, Progress, abandonable
 
 _MIN_HELD, _MAX_HELD, _MAX_FOLDS = 300, 2000, 5
 _TWIN_SHARE = 0.8  # of the training rows
@@ -72,6 +73,7 @@ class Refits:
     data: Table
     sample: SamplingDesign
     progress: Progress
+    plan: FoldPlan | None = None
     seed: int = SEED
 
     @cached_property
@@ -82,11 +84,13 @@ class Refits:
             list[tuple[Ints, Ints]](),
             np.arange(len(self.sample)),
         )
-        for held in (sample.fold_rows or rows_by_number(sample.table_rows % 10)).values():
+        for fold, held in (sample.fold_rows or rows_by_number(sample.table_rows % 10)).items():
             is_training = ~np.isnan(self.data.Y)
             is_training[sample.table_rows[held]] = False
             some = indices[held][:: len(indices[held]) // _MAX_HELD + 1]
-            result.append((np.flatnonzero(is_training), some))
+            result.append(
+                (self.plan.training(fold) if self.plan else np.flatnonzero(is_training), some)
+            )
             if len(result) == _MAX_FOLDS or sum(len(rows) for _, rows in result) >= _MIN_HELD:
                 break
         return result
@@ -97,7 +101,7 @@ class Refits:
 
     def _fitted(self, rows: Ints, seed: int) -> Model:
         self.progress(0)
-        return self.refitter.fit(self.data[rows], seed)
+        return abandonable(partial(self.refitter.fit, self.data[rows], seed), self.progress)
 
     @cached_property
     def models(self) -> list[Model]:

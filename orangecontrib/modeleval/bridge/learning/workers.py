@@ -1,100 +1,77 @@
-"""Running many fits on all cores, without making a few quick ones wait for the processes."""
+"""Running many fits through joblib: on threads, or on the backend that a script has chosen.
 
-import pickle
+Threads start at once, need no console, and end with the program.
+"""
+
+import contextlib
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from queue import Empty, SimpleQueue
 from typing import Any
 
-from joblib import cpu_count
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib import Parallel, delayed
 
-_WORTH_STARTING, _WORTH_SENDING = 2.0, 0.3  # seconds of work that is left
-_IDLE = 300  # seconds, after which the processes end
-# The processes fill the cores already.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+from orangecontrib.modeleval.core.util import TICK, Progress, in_background, no_progress
 
+from .fitting import FitTask
 
-class _Pool:
-    """Processes take seconds to import Orange, so they do that while this thread starts fitting."""
-
-    def __init__(self) -> None:
-        self._starting = threading.Lock()
-        self.renew()
-
-    def renew(self) -> None:
-        self._used = -float("inf")
-        vars(self).pop("executor", None)
-
-    @cached_property
-    def executor(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(cpu_count(), timeout=_IDLE, env=_ONE_THREAD)
-
-    @property
-    def is_ready(self) -> bool:
-        return time.monotonic() - self._used < 0.9 * _IDLE
-
-    def used(self) -> None:
-        self._used = time.monotonic()
-
-    def start(self) -> None:
-        if self._starting.acquire(blocking=False):
-            threading.Thread(target=self._warm_up, daemon=True).start()
-
-    def _warm_up(self) -> None:
-        try:
-            for started in [self.executor.submit(_imported) for _ in range(cpu_count())]:
-                started.result()
-            self.used()
-        finally:
-            self._starting.release()
+_FIRST_PICTURE = 0.15  # seconds; quicker runs are drawn only once
 
 
-POOL = _Pool()
+class _Run:
+    """What the fits of one run share. In another process, all runs share one that only locks."""
+
+    def __init__(self, finished: SimpleQueue[Any] | None = None) -> None:
+        self.finished, self.is_stopped, self._one_at_a_time = finished, False, threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _remote, ()
+
+    def fit(self, index: int, task: FitTask[Any]) -> Any:
+        with contextlib.nullcontext() if task.is_threaded else self._one_at_a_time:
+            result = None if self.is_stopped else task()
+        if self.finished is not None:
+            self.finished.put((index, result))
+        return result
 
 
-def _imported() -> None:
-    import Orange.modelling  # noqa: F401
+_REMOTE = _Run()
 
 
-def _numbered[Result](index: int, task: Callable[[], Result]) -> tuple[int, Result]:
-    return index, task()
+def _remote() -> _Run:
+    return _REMOTE
 
 
 def run_all[Result](
-    tasks: Sequence[Callable[[], Result]],
-) -> Generator[tuple[int, Result], None, None]:
-    """Each task's place and result, as they finish. Closing the iterator starts no more."""
-    waiting, started, done = deque(enumerate(tasks)), time.monotonic(), 0
-    portable = cpu_count() > 1 and _can_be_sent(tasks[0])
-    while waiting:
-        left = (time.monotonic() - started) / max(done, 1) * len(waiting) * bool(done)
-        if portable and POOL.is_ready and left > _WORTH_SENDING:
-            break
-        if portable and left > _WORTH_STARTING:
-            POOL.start()
-        yield _numbered(*waiting.popleft())
-        done += 1
-    running: set[Future[tuple[int, Result]]] = set()
-    try:
-        while waiting or running:
-            while waiting and len(running) < 2 * cpu_count():
-                running.add(POOL.executor.submit(_numbered, *waiting.popleft()))
-            finished, running = wait(running, return_when=FIRST_COMPLETED)
-            POOL.used()
-            yield from (future.result() for future in finished)
-    except BrokenProcessPool:  # a process was killed, so the next run needs new ones
-        POOL.renew()
-        raise
+    tasks: Sequence[FitTask[Result]],
+    keep: Callable[[int, Result | str], None],
+    progress: Progress = no_progress,
+    show: Callable[[], None] = lambda: None,
+    pause: float = 0.3,
+) -> None:
+    """Give `keep` each task's place and result as it ends, and `show` what is new every `pause`
+    seconds.
 
-
-def _can_be_sent(task: Callable[[], Any]) -> bool:
-    """A learner from a script can hold what no other process could load."""
+    If `progress` raises, no more fits start. Those that are under way end alone, unheard.
+    """
+    finished: SimpleQueue[tuple[int, Result | str] | None] = SimpleQueue()
+    run, waiting = _Run(finished), set(range(len(tasks)))
+    parallel = Parallel(-1, prefer="threads", batch_size=1)  # here, to see this thread's backend
+    everything = in_background(lambda: parallel(delayed(run.fit)(*t) for t in enumerate(tasks)))
+    everything.add_done_callback(lambda _: finished.put(None))
+    shown, left_when_shown = time.monotonic() - pause + _FIRST_PICTURE, len(waiting) + 1
     try:
-        pickle.dumps([getattr(task, part, None) for part in ("learner", "preprocessor")])
-    except Exception:
-        return False
-    return True
+        while waiting:
+            progress(1 - len(waiting) / len(tasks))
+            if len(waiting) < left_when_shown and time.monotonic() - shown > pause:
+                show()
+                shown, left_when_shown = time.monotonic(), len(waiting)
+            with contextlib.suppress(Empty):
+                ended = finished.get(timeout=TICK)
+                # The results of other processes come only at the end.
+                for index, result in [ended] if ended else enumerate(everything.result()):
+                    waiting.discard(index)
+                    keep(index, result)
+    finally:
+        run.is_stopped = True

@@ -29,6 +29,8 @@ def copies_in_training(results: Results, predictions: Predictions) -> int:
     if sample.folds is not None and not sample.repeats:
         sides = np.full(len(data), -1)
         sides[sample.table_rows] = sample.folds
+    elif sample.groups is not None and sample.folds is not None and not sample.splits_groups:
+        sides[sample.table_rows] = len(data) + sample.groups
     has_copy = _across(data.ids, sides) | _by_values(data.X, data.Y, sides)
     return int(np.count_nonzero(has_copy[used_rows(sample)]))
 

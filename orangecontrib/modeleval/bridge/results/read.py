@@ -12,6 +12,7 @@ from orangecontrib.modeleval.core.data import (
     LIMITS,
     NO_THRESHOLD,
     Focus,
+    GroupChoice,
     ModelPredictions,
     Predictions,
     Provenance,
@@ -30,6 +31,7 @@ from orangecontrib.modeleval.core.util import (
 )
 
 from . import resampling
+from .grouping import with_groups
 from .records import carried_provenance, provenance_of
 from .task import Needs, are_classes, arrays_of, classes_of, model_names, target_of
 from .validate import Column, Unusable, read_labels, read_numbers, read_probabilities
@@ -44,6 +46,7 @@ def read_results(
     use_weights: bool = True,
     progress: Progress = no_progress,
     weights_are_counts: bool = False,
+    group_by: GroupChoice = "",
 ) -> Predictions:
     """Validate results and view them read-only, or raise `InputError`.
 
@@ -116,8 +119,12 @@ def read_results(
             if provenance.weights_ignored
             else "The data's weights are switched off."
         )
+    sample, group_by, on_groups = with_groups(results, sample, group_by, provenance.group_by)
+    scheme = resampling.scheme_of(results)
+    remarks += [*(scheme.remarks if scheme else ()), *on_groups]
     provenance = replace(
         provenance,
+        group_by=group_by,
         seen_in_training=seen,
         weights_ignored=not use_weights,
         weights_are_counts=are_counts,
@@ -144,6 +151,7 @@ def read_results(
         remarks=(*remarks, *_remarks(target, provenance)),
         is_time=isinstance(target, TimeVariable),
         has_whole_weights=are_whole,
+        is_rolling=scheme is not None and scheme.plan.order is not None,
         data_size=0 if results.data is None or are_counts else len(results.data),
     )
     provenance = _with_class_named(provenance, predictions)
@@ -273,8 +281,8 @@ def _read_only(array: np.ndarray | None, keep: Mask | Ints | None) -> Numbers:
 
 
 def read_beside(results: Results, needs: Needs, evaluation: Predictions) -> Predictions:
-    """Test or training results, whose weights count as the evaluation's do."""
+    """Test or training results, whose weights and groups count as the evaluation's do."""
     own = evaluation.provenance
     return read_results(
-        results, needs, not own.weights_ignored, no_progress, own.weights_are_counts
+        results, needs, not own.weights_ignored, no_progress, own.weights_are_counts, own.group_by
     )

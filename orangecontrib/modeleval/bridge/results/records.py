@@ -1,16 +1,18 @@
 """Reading the record of steps off results, models and learners."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+from Orange.base import Learner
 from Orange.evaluation import Results
 
 from orangecontrib.modeleval.bridge.data.digests import holds_rows_of
 from orangecontrib.modeleval.core.data import Chosen, Provenance, Record, Step
 from orangecontrib.modeleval.core.util import Ints
 
-from .resampling import linked_data, origin_of, stored_models
+from .resampling import linked_data, origin_of, scheme_of, stored_models
 from .task import given_names, model_names
 
 #: The attribute under which results that we send carry their `Provenance`.
@@ -60,7 +62,8 @@ def provenance_of(results: Results, rows: Ints) -> Provenance:
             records[name] = replace(record, steps=steps)
         elif isinstance(given, RecordedName):
             records[name] = given.record
-    return Provenance.of_records(records)
+    provenance, scheme = Provenance.of_records(records), scheme_of(results)
+    return provenance if scheme is None else replace(provenance, group_by=scheme.group_by)
 
 
 def _seen_from(results: Results, rows: Ints, step: Step) -> Step:
@@ -71,3 +74,11 @@ def _seen_from(results: Results, rows: Ints, step: Step) -> Step:
         return replace(step, chosen=Chosen.UNKNOWN)
     is_here = holds_rows_of(step.rows, data, np.unique(rows))
     return replace(step, chosen=Chosen.HERE if is_here else Chosen.ELSEWHERE)
+
+
+def recorded_choices(learners: Iterable[Learner]) -> Provenance:
+    """What was chosen for learners from Threshold Tuner or Calibration Diagram."""
+    names = enumerate(learner.name for learner in learners)
+    return Provenance.of_records(
+        {str(n): x.record for n, x in names if isinstance(x, RecordedName)}
+    )

@@ -8,6 +8,8 @@ from Orange.evaluation import Results
 from orangecontrib.modeleval.core.data import LEAVE_ONE_OUT, SamplingDesign
 from orangecontrib.modeleval.core.util import Floats, InputError, Ints
 
+from .scheme import SCHEME, FinalModel, Scheme
+
 #: The attribute under which results that we send name the results that their chain began with, and
 #: the place there of each of their models.
 ORIGIN = "modeleval_origin"
@@ -17,6 +19,19 @@ def origin_of(results: Results) -> tuple[Results, list[int]]:
     """The results as they were before any of our widgets, and each model's place in those."""
     size = len(results.probabilities if results.predicted is None else results.predicted)
     return getattr(results, ORIGIN, (results, list(range(size))))
+
+
+def scheme_of(results: Results) -> Scheme | None:
+    """How Cross-Validate made the results, if it did."""
+    return getattr(getattr(results, ORIGIN, (results,))[0], SCHEME, None)
+
+
+def final_models(results: Results) -> dict[int, FinalModel]:
+    """The models of all rows that Cross-Validate can supply, by their positions."""
+    scheme = scheme_of(results)
+    return (
+        {} if scheme is None else dict(enumerate(scheme.finals[n] for n in origin_of(results)[1]))
+    )
 
 
 def stored_models(results: Results) -> dict[int, Model]:
@@ -111,6 +126,8 @@ def fold_numbers(results: Results) -> Ints | None:
 
 def describe_sampling(results: Results, repeats: bool) -> str:
     """How the rows were resampled, in words. It is empty for a single set of rows."""
+    if scheme := scheme_of(results):
+        return scheme.description
     if is_leave_one_out(results):
         return LEAVE_ONE_OUT
     if results.folds is None or len(results.folds) < 2:

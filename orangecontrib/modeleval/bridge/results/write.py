@@ -91,6 +91,7 @@ def tested_after_last_step(
         weights_are_counts=own.weights_are_counts,
         seen_in_training=own.seen_in_training,
         imported=own.imported,
+        group_by=own.group_by,
     )
     return after_last_step(results, test.predictions, provenance, test.models)
 

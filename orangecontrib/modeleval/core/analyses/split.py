@@ -56,6 +56,7 @@ class Split:
     copies: int  # rows that are identical to one in an earlier part
     folds_wanted: int
     order: Ints | None = None  # of the rows in time, if they are split so
+    group_by: str = ""
 
     @cached_property
     def fold_count(self) -> int:
@@ -140,6 +141,12 @@ class Split:
                         "predicted."
                     ),
                 )
+        if left_out := len(self.parts) - sum(part.rows for part in parts):
+            yield Message(
+                "Some rows are left out, so that groups and time both stay apart.",
+                f"{text.plural(left_out, 'row is', 'rows are')} left out, because their groups go "
+                "on into a later set.",
+            )
         if self.fold_count < self.folds_wanted:
             words = f"The training set can fill only {text.plural(self.fold_count, 'fold')}."
             yield Message.plain(words, is_advice=True)

@@ -36,6 +36,7 @@ from .predictions import (
 from .provenance import (
     Calibrator,
     Chosen,
+    GroupChoice,
     Prevalence,
     Provenance,
     Recalibration,

@@ -3,7 +3,8 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,22 +17,30 @@ from orangecontrib.modeleval.core.util import (
     largest_by,
     rarities,
     rows_of,
+    sums_by,
 )
 from orangecontrib.modeleval.core.util.blocks import blocks
 
+from .every_class import with_every_class
 from .stratified_order import shuffled
 
 PARTITIONS = "Training", "Validation", "Test"
+LEFT_OUT = len(PARTITIONS)  # in place of a row's partition
+_MIN_KEPT = 0.1  # of a partition's rows, when groups and time both hold
 
 
 @dataclass(frozen=True, eq=False)
 class RowStructure:
-    """What is known of some rows. `strata` and `groups` are codes from 0, and `times` any order."""
+    """What is known of some rows. `strata` and `groups` are codes from 0, and `times` any order.
+
+    The strata under `classes` are the classes, and any other is the rows that have none.
+    """
 
     size: int
     strata: Ints | None = None
     groups: Ints | None = None
     times: Floats | None = None
+    classes: int = 0
 
     def only(self, rows: Mask) -> "RowStructure":
         columns = self.strata, self.groups, self.times
@@ -63,6 +72,13 @@ class RowOrder:
     order: Ints
     units: Ints | None = None
 
+    @property
+    def rows(self) -> Ints:
+        """The rows, in the order of their units."""
+        if self.units is None:
+            return self.order
+        return np.argsort(np.argsort(self.order)[self.units], kind="stable")
+
     def cut(self, shares: Sequence[float]) -> Ints | None:
         """Each row's stretch of the line. None if some share above 0 would get no unit."""
         size, used = len(self.order), np.flatnonzero(shares)
@@ -90,7 +106,8 @@ class RowOrder:
 def split_rows(
     rows: RowStructure, validation: float, test: float, folds: int, seed: int
 ) -> tuple[Ints, Ints]:
-    """Each row's place in `PARTITIONS`, and its fold, which is -1 outside the training part.
+    """Each row's place in `PARTITIONS` or `LEFT_OUT`, and its fold, which is -1 outside the
+    training part.
 
     There are fewer folds than asked for if the training part cannot fill them.
 
@@ -98,18 +115,50 @@ def split_rows(
     >>> np.bincount(parts).tolist(), np.bincount(folds[parts == 0]).tolist()
     ([6, 2, 2], [2, 2, 2])
     """
-    if not (validation >= 0 and test > 0 and validation + test < 100):
-        raise InputError("The training and the test set each need a share above 0.")
+    if not (validation >= 0 and test >= 0 and validation + test < 100):
+        raise InputError("The training set needs a share above 0.")
     rng = np.random.default_rng(seed)
-    parts = rows.ordered(rng).cut([100 - validation - test, validation, test])
-    if parts is None:
-        what = "groups" if rows.groups is not None else "rows" if rows.times is None else "times"
-        raise InputError(f"There are too few {what} to give each set one.")
+    shares, order = [100 - validation - test, validation, test], rows.ordered(rng)
+    parts = _cut(
+        order,
+        shares,
+        "groups" if rows.groups is not None else "rows" if rows.times is None else "times",
+    )
+    if rows.times is not None and rows.groups is not None and _overlap(rows.times, parts):
+        in_time = replace(rows, groups=None).ordered(rng)
+        parts = _without_earlier_rows(_cut(in_time, shares, "times"), rows.groups)
+    elif rows.strata is not None:
+        parts = with_every_class(parts, rows.strata, rows.classes, order.units)
     training = parts == 0
     dealt = rows.only(training).ordered(rng).cut_evenly(folds)
     in_folds = np.full(rows.size, -1, dtype=dealt.dtype)
     in_folds[training.nonzero()] = dealt
     return parts, in_folds
+
+
+def _cut(order: RowOrder, shares: Sequence[float], units: str) -> Ints:
+    if (parts := order.cut(shares)) is None:
+        raise InputError(f"There are too few {units} to give each set one.")
+    return parts
+
+
+def _overlap(times: Floats, parts: Ints) -> bool:
+    """Whether some row is later than a row of a later partition."""
+    own = (times[parts == part] for part in np.unique(parts))
+    return any(earlier.max() > later.min() for earlier, later in pairwise(own))
+
+
+def _without_earlier_rows(parts: Ints, groups: Ints) -> Ints:
+    """Each group keeps only its rows in the last partition that it reaches."""
+    kept = np.where(parts == largest_by(groups, parts, 0)[groups], parts, np.int8(LEFT_OUT))
+    before, after = (sums_by(own, size=LEFT_OUT + 1)[:LEFT_OUT] for own in (parts, kept))
+    if (is_short := after < _MIN_KEPT * before).any():
+        raise InputError(
+            "Most groups go on into a later set, so too few "
+            f"{PARTITIONS[is_short.argmax()].lower()} rows remain. To forecast for known "
+            "groups, turn off Keep together. To test on new groups, turn off In order of."
+        )
+    return kept
 
 
 def count_copies(row_hashes: np.ndarray, parts: Ints) -> int:

@@ -36,9 +36,11 @@ class Look:
 
 def model_look(sheet: ScoreSheet, position: int | None) -> Look:
     """How a model is drawn in every widget. The baseline has no position."""
-    if position is None:
-        return Look(NEUTRAL, "x", "×")
-    return Look(_colours(sheet.model_count)[position], *_MARKERS[position % len(_MARKERS)])
+    return Look(NEUTRAL, "x", "×") if position is None else look_at(position, sheet.model_count)
+
+
+def look_at(position: int, models: int) -> Look:
+    return Look(_colours(models)[position], *_MARKERS[position % len(_MARKERS)])
 
 
 def class_look(index: int, among: int) -> Look:

@@ -80,7 +80,7 @@ class Plot(PlotWidget):
         self.thickness = 1.0  # a factor on each line's width
         self.zoom = 1.0  # a factor on lines and marks
         self._legend: Legend | None = None
-        self._rows: dict[str, Sequence[str]] = {}
+        self._rows: dict[str, tuple[Sequence[str], Sequence[float]]] = {}
         self.set_fonts(self.font(), self.font(), self.font())
         self.name_axis("left", left)
         self.name_axis("bottom", "")
@@ -95,8 +95,8 @@ class Plot(PlotWidget):
         self.getAxis("bottom").setHeight(None)
         # One width for all, so that the plots of a figure line up.
         self.getAxis("left").setWidth(3 * self.tick_metrics.height() + self.title_height)
-        for side, labels in self._rows.items():
-            self.label_rows(side, labels)
+        for side, rows in self._rows.items():
+            self.label_rows(side, *rows)
         if self._legend is not None:
             self._legend.setFont(self._small)
 
@@ -105,10 +105,10 @@ class Plot(PlotWidget):
         self.getAxis(side).showLabel(bool(name))
         self.getAxis(side).resizeEvent()  # centres the new label
 
-    def label_rows(self, side: str, labels: Sequence[str]) -> None:
-        """Words at 0, 1, 2 and so on, on an axis as wide as they need."""
-        self._rows[side] = labels
-        self.getAxis(side).setTicks([list(enumerate(labels))])
+    def label_rows(self, side: str, labels: Sequence[str], places: Sequence[float] = ()) -> None:
+        """Words at some `places`, or at 0, 1, 2 and so on, on an axis as wide as they need."""
+        self._rows[side] = labels, places
+        self.getAxis(side).setTicks([list(zip(places or range(len(labels)), labels, strict=True))])
         self.getAxis(side).setTextPen(self.palette().color(QPalette.Text))
         self.getAxis(side).setWidth(self.tick_metrics.size(0, "\n".join(labels)).width() + 12)
 

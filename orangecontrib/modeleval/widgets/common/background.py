@@ -5,8 +5,10 @@ from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING, Any
 
 from AnyQt.QtCore import QObject, QTimer
+from Orange.base import Model
+from Orange.evaluation import Results
 from Orange.widgets.utils.concurrent import TaskState
-from orangewidget.utils.signals import Output
+from orangewidget.utils.signals import LazyValue, Output, PartialSummary, summarize
 from orangewidget.workflow.widgetsscheme import WidgetsSignalManager
 
 if TYPE_CHECKING:
@@ -43,6 +45,8 @@ class LazyOutputs(QObject):
         self._unbuilt: dict[str, Any] = {}
         # Orange allows no new job until the last one has been dealt with.
         self._soon = QTimer(self, singleShot=True, timeout=self._build_linked)
+        # If a model cannot be had after all, the widget is to say why.
+        self._explain = QTimer(self, singleShot=True, timeout=widget.refresh)
         if isinstance(widget.signalManager, WidgetsSignalManager):
             widget.signalManager.scheme().link_added.connect(self.build_soon)
 
@@ -59,8 +63,10 @@ class LazyOutputs(QObject):
         """While the outputs are invalid this waits, since the end of each job comes back here."""
         values = filter(None, map(self._unbuilt.get, names))
         if (wanted := [v for v in values if not v.is_cached]) and not self._widget.isInvalidated():
+            built: list[object] = []
             self._widget.compute_aside(
-                lambda: [value.get_value() for value in wanted], lambda: None
+                lambda: built.extend(value.get_value() for value in wanted),
+                lambda: any(value is None for value in built) and self._explain.start(),
             )
 
     def forget(self) -> None:
@@ -71,3 +77,9 @@ class LazyOutputs(QObject):
             scheme = self._widget.signalManager.scheme()
             links = scheme.find_links(source_node=scheme.node_for_widget(self._widget))
             self.build({link.source_channel.name for link in links})
+
+
+@summarize.register(LazyValue[Model])
+@summarize.register(LazyValue[Results])
+def _summarize_lazy(_value: object) -> PartialSummary:
+    return PartialSummary("…", "This is computed when a widget asks for it.")

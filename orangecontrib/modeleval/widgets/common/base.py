@@ -13,7 +13,7 @@ from Orange.widgets.widget import OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from orangewidget.utils.signals import getsignals
 
-from orangecontrib.modeleval.core.util import InputError, Message
+from orangecontrib.modeleval.core.util import InputError, Message, abandonable
 from orangecontrib.modeleval.views.kit import Disclosure, column, style
 from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture_of
 from orangecontrib.modeleval.views.scores import Page, restyle, set_text_size
@@ -161,8 +161,8 @@ class ComputingWidget[Result](OWWidget, ConcurrentWidgetMixin, openclass=True): 
     def compute_aside(self, job: Callable[[], object], then: Callable[[], object]) -> None:
         """Run slow work that leaves the evaluation as it is. A newer job drops it."""
 
-        def aside(_reporter: Reporter) -> _Aside:
-            job()
+        def aside(reporter: Reporter) -> _Aside:
+            abandonable(job, reporter)
             return _Aside(then)
 
         self.compute(aside)
@@ -195,6 +195,10 @@ class ComputingWidget[Result](OWWidget, ConcurrentWidgetMixin, openclass=True): 
 
     def withdraw(self, message: str) -> None:
         self.clear(message)
+        self.send_nothing()
+
+    def send_nothing(self) -> None:
+        self.lazy_outputs.forget()
         for name, _ in getsignals(type(self).Outputs):
             if name not in self.independent_outputs:
                 getattr(self.Outputs, name).send(None)

@@ -10,6 +10,7 @@ from Orange.data import Table
 from Orange.evaluation import Results
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
 from Orange.widgets.widget import Output
+from orangewidget.utils.signals import LazyValue
 
 from orangecontrib.modeleval.bridge.jobs.extra_inputs import (
     ADD_A_MODEL,
@@ -19,7 +20,7 @@ from orangecontrib.modeleval.bridge.jobs.extra_inputs import (
 )
 from orangecontrib.modeleval.bridge.models import RecalibratingLearner, learner_record
 from orangecontrib.modeleval.core.data import Focus, Record
-from orangecontrib.modeleval.core.util import Progress
+from orangecontrib.modeleval.core.util import Once, Progress
 
 if TYPE_CHECKING:
     from .results import ResultsWidget
@@ -79,7 +80,9 @@ class ModelPorts:
             self._sent, outputs = adjusted, self._widget.Outputs
             outputs.results.send(adjusted.results)
             outputs.test_results.send(adjusted.test_results)
-            outputs.model.send(adjusted.model)
+            model = adjusted.model
+            value = LazyValue[Model](model) if isinstance(model, Once) else model
+            self._widget.lazy_outputs.send(outputs.model, value, is_quick=value is model)
 
     def send_learner(self) -> None:
         """Send the learner only when it changes, since each one makes Test and Score fit again."""
@@ -101,6 +104,8 @@ class ModelPorts:
         if result := self._widget.evaluation:
             upstream = result.focus.predictions.record(result.focus.model.name)
             missing = result.adjusted.extras.missing_steps(result.focus)
+        elif self._widget.group_by != "":
+            upstream = replace(upstream, group_by=self._widget.group_by)
         wrapping = self._wrapping(replace(upstream, steps=()))
         if self.inputs.learner is None or missing is None or wrapping is None:
             return ()

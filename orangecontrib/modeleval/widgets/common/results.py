@@ -12,8 +12,8 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input
 
 from orangecontrib.modeleval.bridge.data.outputs import lazy_table, scores_table
-from orangecontrib.modeleval.bridge.results import Needs, offers_weights, read_results
-from orangecontrib.modeleval.core.data import Focus
+from orangecontrib.modeleval.bridge.results import Needs, linked_data, offers_weights, read_results
+from orangecontrib.modeleval.core.data import Focus, GroupChoice
 from orangecontrib.modeleval.core.tables import (
     LazyColumns,
     ScoreSheet,
@@ -29,6 +29,7 @@ from orangecontrib.modeleval.views.scores import definitions_html, scores_html
 from .background import Reporter
 from .base import ComputingWidget
 from .chooser import Chooser
+from .group_choice import GroupChoiceBox
 from .model_ports import ModelPorts
 from .table_wiring import TableWiring
 from .visual_settings import VisualKey, VisualSettings
@@ -56,6 +57,7 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
     needs: ClassVar[Needs]
     table_outputs: ClassVar[Sequence[str]] = ()  # those for `tables`, other than Scores
     ports: ModelPorts | None = None
+    rare_settings: ClassVar[Sequence[str]] = ("group_by",)
 
     class Inputs:
         results = Input("Evaluation Results", Results, default=True)
@@ -63,6 +65,7 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
     model_name: str = Setting("", schema_only=True)
     use_weights: bool = Setting(True, schema_only=True)
     weights_are_counts: bool = Setting(False, schema_only=True)
+    group_by: GroupChoice = Setting("", schema_only=True)
     visual_settings: dict[VisualKey, Any] = Setting({}, schema_only=True)
     plotted_metric: str = Setting("")
     all_scores: bool = Setting(False, schema_only=True)
@@ -120,6 +123,7 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
             callback=self._read_anew,
             tooltip="Tick this if a row of weight 30 stands for 30 identical rows.",
         )
+        self.groups = GroupChoiceBox(self.more.body, "Groups", self._set_groups)
         super().finish_page(tabs)
         self.visual = VisualSettings(self)
         self._read_anew()
@@ -132,7 +136,12 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
         self.results = results
         self._read_anew()
 
+    def _set_groups(self, name: GroupChoice) -> None:
+        self.group_by = name
+        self._read_anew()
+
     def _read_anew(self) -> None:
+        self.groups.offer(None if self.results is None else self.results.data, self.group_by)
         self.memo = Memo()
         is_weighted = self.results is not None and offers_weights(self.results)
         self._weights_box.setVisible(is_weighted)
@@ -151,6 +160,7 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
             self.needs,
             self.use_weights,
             weights_are_counts=self.weights_are_counts,
+            group_by=self.group_by,
         )
         memo, names = self.memo, self.chooser.names
         return lambda progress: Focus.of(
@@ -179,6 +189,8 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
         from_upstream = predictions.provenance.weights_are_counts and not self.weights_are_counts
         self._counts_box.setVisible(predictions.has_whole_weights and not from_upstream)
         self.chooser.offer(result)
+        data = None if self.results is None or predictions.is_rolling else linked_data(self.results)
+        self.groups.offer(data, self.group_by, predictions.provenance.group_by)
 
     def on_computed(self, result: tuple[Result, Table | None]) -> None:
         previous, (self.evaluation, scores) = self.evaluation, result

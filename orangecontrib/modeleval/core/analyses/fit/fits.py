@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from orangecontrib.modeleval.core.data import GroundTruth
+from orangecontrib.modeleval.core.data import Focus, GroundTruth
 from orangecontrib.modeleval.core.metrics.base import Metric
 from orangecontrib.modeleval.core.metrics.labels import ACCURACY
 from orangecontrib.modeleval.core.metrics.registry import METRICS, SCORERS
 from orangecontrib.modeleval.core.metrics.regression.definitions import RMSE
-from orangecontrib.modeleval.core.util import Floats, InputError, Ints, mean_of, rows_of
+from orangecontrib.modeleval.core.splits.folds import FoldPlan
+from orangecontrib.modeleval.core.util import Floats, InputError, Ints, mean_of, rows_of, text
 
 MAX_FITS = 5000
 MAX_KEPT = 100_000_000  # predicted values, which are kept so that another score needs no refit
@@ -39,6 +40,7 @@ class Predicted:
     rows: Ints
     values: np.ndarray
     probabilities: Floats | None = None
+    _scores: dict[tuple[str, int | None], float] = field(default_factory=dict)
 
     @classmethod
     def by_baseline(cls, truth: GroundTruth, training: Ints, rows: Ints) -> "Predicted":
@@ -57,7 +59,9 @@ class Predicted:
             truth = replace(truth, positive=None)
         predicted = self.probabilities if metric.family.needs_probabilities else self.values
         assert predicted is not None
-        return SCORERS[metric.family](truth).value(metric, predicted, self.rows)
+        if (key := (metric.key, truth.positive)) not in self._scores:
+            self._scores[key] = SCORERS[metric.family](truth).value(metric, predicted, self.rows)
+        return self._scores[key]
 
     def disagreement(self, other: "Predicted", truth: GroundTruth) -> float:
         """Half the squared gap between two independent models, which estimates their variance."""
@@ -77,15 +81,6 @@ class Fit:
     validation: Predicted
     line: Floats | None = None
     converged: bool = True
-    known: dict[tuple[str, int | None], tuple[float, float]] = field(default_factory=dict)
-
-    def scores(self, truth: GroundTruth, metric: Metric) -> tuple[float, float]:
-        if (key := (metric.key, truth.positive)) not in self.known:
-            self.known[key] = (
-                self.training.score(truth, metric),
-                self.validation.score(truth, metric),
-            )
-        return self.known[key]
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,3 +106,39 @@ class FoldScores:
     def standard_error(self) -> Floats:
         """The standard error of the mean."""
         return self.sd / np.sqrt(np.maximum(self.counts, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class ChosenScore:
+    """The score that a widget draws, for the class that is chosen. A regression has no `focus`."""
+
+    metric: Metric
+    truth: GroundTruth
+    focus: Focus | None
+    offered: Sequence[Metric]
+
+    @classmethod
+    def of(
+        cls, truth: GroundTruth, focus: Focus | None, key: str, offered: Sequence[Metric] = ()
+    ) -> "ChosenScore":
+        offered = offered or scores_for(truth.classes)
+        metric = next((metric for metric in offered if metric.key == key), offered[0])
+        positive = focus.scored_class(all_classes=False) if focus else None
+        return cls(metric, replace(truth, positive=positive), focus, offered)
+
+    @property
+    def is_by_class(self) -> bool:
+        return self.focus is not None and bool(self.metric.averaging)
+
+    @property
+    def heading(self) -> str:
+        if not self.is_by_class:
+            return self.metric.key
+        if self.truth.positive is None:
+            return f"{self.metric.key} ({self.metric.averaging})"
+        return f"{self.metric.key} for {text.quoted(self.truth.positive_name)}"
+
+    def of_baseline(self, plan: FoldPlan) -> FoldScores:
+        turns = ((plan.training(turn), rows) for turn, rows in enumerate(plan.tests))
+        baselines = (Predicted.by_baseline(self.truth, *turn) for turn in turns)
+        return FoldScores(np.array([one.score(self.truth, self.metric) for one in baselines]))

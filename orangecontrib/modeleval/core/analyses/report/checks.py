@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise, starmap
 
@@ -149,6 +149,15 @@ def tested_on_training_data(case: ReportContext, _model: str) -> CheckResult:
     return (
         Status.PASS,
         f"No scored row is among those that the models learned from. {_EARLIER_STEPS}",
+    )
+
+
+def subject_on_both_sides(case: ReportContext, _model: str) -> CheckResult:
+    name = text.quoted(case.subject)
+    is_chosen = case.subject == case.predictions.provenance.group_by
+    return Status.WARN, (
+        f"{name} {'holds the groups' if is_chosen else 'looks like a subject'}, and rows of one "
+        f"{name} are both learned from and scored. On a new one, the scores may be much worse."
     )
 
 
@@ -459,8 +468,22 @@ CHECKS = (
 )
 
 
+#: It takes the place of the check with its code, where nothing worse is found.
+SUBJECT_CHECK = replace(
+    next(check for check in CHECKS if check.run is tested_on_training_data),
+    problem="Rows of one subject are in both training and testing.",
+    run=subject_on_both_sides,
+    remedy="Choose that column under Keep together, in Cross-Validate or Three-Way Split. If the "
+    "model is only for the subjects that it knows, say so when you report the scores.",
+)
+
+
 def run_checks(case: ReportContext, before_each: Callable[[], None]) -> Iterator[Finding]:
     for model in case.predictions.models:
         for check in CHECKS:
             before_each()
-            yield Finding(model.name, check, *check.run(case, model.name))
+            status, evidence = check.run(case, model.name)
+            if check.code == SUBJECT_CHECK.code and case.subject and status != Status.WARN:
+                yield Finding(model.name, SUBJECT_CHECK, *SUBJECT_CHECK.run(case, model.name))
+            else:
+                yield Finding(model.name, check, status, evidence)

@@ -28,6 +28,7 @@ class ReportContext:
     training: AuxiliaryResults | None = None
     test: AuxiliaryResults | None = None
     copies: int = 0  # scored rows that have a copy among the rows that their model learned from
+    subject: str = ""  # a column of groups whose rows are both learned from and scored
 
     @property
     def predictions(self) -> Predictions:

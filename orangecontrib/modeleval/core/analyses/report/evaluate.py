@@ -24,7 +24,7 @@ from orangecontrib.modeleval.core.metrics.labels.confusion_matrix import confusi
 from orangecontrib.modeleval.core.tables import Columns, LazyColumns, RowSet, ScoreSheet
 from orangecontrib.modeleval.core.util import Message, Progress, text
 
-from .checks import CHECKS, TRY_A_THRESHOLD, Check, Finding, Status, run_checks
+from .checks import CHECKS, SUBJECT_CHECK, TRY_A_THRESHOLD, Check, Finding, Status, run_checks
 from .context import ReportContext
 
 
@@ -152,7 +152,7 @@ class Assessment:
         """The warnings first. Where all models have the same evidence, they are not named."""
         groups, everyone = [], len(self.focus.predictions.models)
         for status in Status.WARN, Status.PASS, Status.NOT_APPLICABLE:
-            for check in CHECKS:
+            for check in (*CHECKS, SUBJECT_CHECK):
                 models: dict[str, list[str]] = {}
                 for finding in self.findings:
                     if finding.check is check and finding.status == status:
@@ -227,6 +227,6 @@ def assess(case: ReportContext, messages: Sequence[Message], progress: Progress)
 
 def _warnings(findings: list[Finding]) -> Iterator[Message]:
     warned = {finding.check for finding in findings if finding.status == Status.WARN}
-    if problems := [check.problem for check in CHECKS if check in warned]:
+    if problems := [check.problem for check in (*CHECKS, SUBJECT_CHECK) if check in warned]:
         count = text.plural(len(problems), "check needs", "checks need")
         yield Message(f"{count} action.", f"{count} action. {' '.join(problems)}", is_summary=True)

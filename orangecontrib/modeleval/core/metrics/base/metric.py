@@ -130,6 +130,13 @@ class Metric:
     def label(self) -> str:
         return self.display_name or self.key
 
+    @property
+    def noun(self) -> str:
+        """The label as it stands inside a sentence."""
+        word = self.label.split()[0]
+        is_common = word[1:].islower() and word.isalpha() and word not in ("Brier", "Gini")
+        return self.label[0].lower() + self.label[1:] if is_common else self.label
+
     def estimate(
         self, sums: Any, spread: IntervalMethod | None = None, positive: str = ""
     ) -> Estimate:
