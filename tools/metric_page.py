@@ -7,11 +7,15 @@ from orangecontrib.modeleval.core.metrics.base.metric import Metric
 from orangecontrib.modeleval.core.metrics.labels.costs import many_class_costs
 from orangecontrib.modeleval.core.metrics.labels.definitions import (
     CELLS,
+    FALSE_POSITIVE_RATE,
     FLAGGED,
     LABEL_SCORES,
+    PREVALENCE,
     f_beta,
 )
 from orangecontrib.modeleval.core.metrics.labels.likelihood_ratios import LIKELIHOOD_RATIOS
+from orangecontrib.modeleval.core.metrics.labels.net_benefit import NET_BENEFIT
+from orangecontrib.modeleval.core.metrics.labels.weighted_kappa import WEIGHTED_KAPPAS
 from orangecontrib.modeleval.core.metrics.probabilities.definitions import PROBABILITY_METRICS
 from orangecontrib.modeleval.core.metrics.ranking.definitions import RANKING_METRICS
 from orangecontrib.modeleval.core.metrics.ranking.roc_summaries import ROC_SUMMARIES
@@ -22,8 +26,16 @@ from orangecontrib.modeleval.core.thresholds.objectives import THRESHOLD
 
 FAMILIES = {
     "A number for each row": REGRESSION_METRICS,
-    "A class for each row": (*LABEL_SCORES, *LIKELIHOOD_RATIOS, *CELLS),
-    "A decision with costs": (*many_class_costs(CostMatrix({}, 2)), f_beta(2), FLAGGED, THRESHOLD),
+    "A class for each row": (*LABEL_SCORES, *LIKELIHOOD_RATIOS, *WEIGHTED_KAPPAS, *CELLS),
+    "A decision with costs": (
+        *many_class_costs(CostMatrix({}, 2)),
+        f_beta(2),
+        NET_BENEFIT,
+        FLAGGED,
+        FALSE_POSITIVE_RATE,
+        PREVALENCE,
+        THRESHOLD,
+    ),
     "A ranking of the rows": (*RANKING_METRICS, *ROC_SUMMARIES),
     "Probabilities": PROBABILITY_METRICS,
 }
@@ -41,7 +53,9 @@ definitions that the widgets use.
 
 def anchor(metric: Metric) -> str:
     """As Markdown makes it from a heading. Of two that come out alike, the second gets a number."""
-    return {"LR+": "lr", "LR-": "lr-1"}.get(metric.key, metric.label.lower().replace(" ", "-"))
+    return {"LR+": "lr", "LR-": "lr-1", "O/E": "oe"}.get(
+        metric.key, metric.label.lower().replace(" ", "-")
+    )
 
 
 def entry(metric: Metric) -> Iterator[str]:

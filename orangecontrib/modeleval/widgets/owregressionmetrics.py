@@ -44,6 +44,7 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
         "coefficient of determination, variance explained"
     )
     needs = Needs.NUMBERS
+    rare_settings = "group_by", "baseline_column"
     table_outputs = ("fold_scores",)
 
     class Outputs:
@@ -53,6 +54,7 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
 
     plotted_metric: str = Setting(RMSE.key)
+    baseline_column: str | None = Setting(None, schema_only=True)
     against: str = Setting("", schema_only=True)
     worst: int = Setting(Inspection.worst, schema_only=True)
     select_worst: bool = Setting(False, schema_only=True)

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from orangecontrib.modeleval.core.metrics.labels.decision_rules import decide
-from orangecontrib.modeleval.core.metrics.labels.definitions import f_beta, net_benefit
+from orangecontrib.modeleval.core.metrics.labels.definitions import f_beta
+from orangecontrib.modeleval.core.metrics.labels.net_benefit import net_benefit
 from orangecontrib.modeleval.core.metrics.ranking.threshold_sweep import ThresholdSweep
 from orangecontrib.modeleval.core.thresholds.leave_fold_out import TrainingFolds
 from orangecontrib.modeleval.core.thresholds.objectives import TuningRule

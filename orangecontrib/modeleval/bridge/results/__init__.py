@@ -3,7 +3,7 @@
 from .copies import copies_in_training, shared_rows_or_copies
 from .from_arrays import PredictedArrays, class_name, results_from_arrays
 from .grouping import leaking_subject
-from .read import complete_rows, offers_weights, read_beside, read_results
+from .read import baseline_columns, complete_rows, offers_weights, read_beside, read_results
 from .records import (
     PROVENANCE,
     RecordedName,

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial, reduce
 
 import numpy as np
-from Orange.data import TimeVariable, Variable
+from Orange.data import Table, TimeVariable, Variable
 from Orange.evaluation import Results
 
+from orangecontrib.modeleval.bridge.data.groups import group_columns
 from orangecontrib.modeleval.core.data import (
     LIMITS,
     NO_THRESHOLD,
@@ -21,6 +22,7 @@ from orangecontrib.modeleval.core.data import (
     check_limits,
 )
 from orangecontrib.modeleval.core.util import (
+    Floats,
     InputError,
     Ints,
     Mask,
@@ -47,6 +49,7 @@ def read_results(
     progress: Progress = no_progress,
     weights_are_counts: bool = False,
     group_by: GroupChoice = "",
+    baseline_column: str | None = None,
 ) -> Predictions:
     """Validate results and view them read-only, or raise `InputError`.
 
@@ -90,10 +93,12 @@ def read_results(
     provenance = provenance_of(results, rows)
     use_weights = use_weights and not provenance.weights_ignored
     used_weights = _checked(weights) if use_weights else None
+    baseline = None if classes else _baseline(results, rows, baseline_column)
     keep, remarks = complete_rows(
         {
             "no actual value": [no_actual],
             "no prediction": gaps + chances[2],
+            "no value for the baseline": [None if baseline is None else ~np.isfinite(baseline)],
             "weight 0": [None if used_weights is None else used_weights == 0],
         }
     )
@@ -120,6 +125,10 @@ def read_results(
             else "The data's weights are switched off."
         )
     sample, group_by, on_groups = with_groups(results, sample, group_by, provenance.group_by)
+    if baseline_column and not classes:
+        name = text.quoted(baseline_column)
+        absent = f"The baseline is the mean, because {name} is not in the data."
+        remarks.append(absent if baseline is None else f"The baseline is {name}.")
     scheme = resampling.scheme_of(results)
     remarks += [*(scheme.remarks if scheme else ()), *on_groups]
     provenance = replace(
@@ -151,6 +160,8 @@ def read_results(
         remarks=(*remarks, *_remarks(target, provenance)),
         is_time=isinstance(target, TimeVariable),
         has_whole_weights=are_whole,
+        baseline_column="" if baseline is None else baseline_column or "",
+        baseline=view(baseline),
         is_rolling=scheme is not None and scheme.plan.order is not None,
         data_size=0 if results.data is None or are_counts else len(results.data),
     )
@@ -161,6 +172,18 @@ def read_results(
         probabilistic = replace(predictions, models=tuple(models), unusable=tuple(unusable))
         predictions = predictions.with_probabilities(probabilistic)
     return predictions.at_prevalence(provenance.prevalence)
+
+
+def baseline_columns(data: Table | None) -> list[str]:
+    """The columns that can be the baseline of a regression."""
+    return [name for name in group_columns(data) if data.domain[name].is_continuous] if data else []
+
+
+def _baseline(results: Results, rows: Ints, name: str | None) -> Floats | None:
+    data = resampling.linked_data(results)
+    if data is None or not name or name not in baseline_columns(data):
+        return None
+    return np.asarray(data.get_column(name), dtype=float)[rows]
 
 
 def _written_out(sample: SamplingDesign) -> tuple[SamplingDesign, Ints]:
@@ -284,5 +307,11 @@ def read_beside(results: Results, needs: Needs, evaluation: Predictions) -> Pred
     """Test or training results, whose weights and groups count as the evaluation's do."""
     own = evaluation.provenance
     return read_results(
-        results, needs, not own.weights_ignored, no_progress, own.weights_are_counts, own.group_by
+        results,
+        needs,
+        not own.weights_ignored,
+        no_progress,
+        own.weights_are_counts,
+        own.group_by,
+        evaluation.baseline_column,
     )

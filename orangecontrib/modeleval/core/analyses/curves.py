@@ -18,14 +18,13 @@ from orangecontrib.modeleval.core.metrics.base import Estimate
 from orangecontrib.modeleval.core.metrics.labels import (
     ABOVE_ALL,
     CELLS,
+    FALSE_POSITIVE_RATE,
     FLAGGED,
     PRECISION,
     RECALL,
     SPECIFICITY,
     Counts,
     describe_average,
-    fp,
-    tn,
 )
 from orangecontrib.modeleval.core.metrics.ranking.definitions import (
     AUC,
@@ -80,8 +79,10 @@ type Drawn = tuple[Floats, Floats, Counts]
 
 #: What can be read off the counts at a threshold.
 READINGS: dict[str, Callable[[Counts], Numbers]] = {
-    **{metric.key: metric.formula for metric in (*CELLS, RECALL, PRECISION, SPECIFICITY, FLAGGED)},
-    "False positive rate": fp / (fp + tn),
+    **{
+        metric.key: metric.formula
+        for metric in (*CELLS, RECALL, PRECISION, SPECIFICITY, FLAGGED, FALSE_POSITIVE_RATE)
+    },
     "Lift": lambda counts: ratio(RECALL.formula(counts), FLAGGED.formula(counts)),
 }
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from orangecontrib.modeleval.core.data import (
     BASELINE,
+    NO_PROBABILITY,
     Chosen,
     Focus,
     ModelPredictions,
@@ -22,11 +23,13 @@ from orangecontrib.modeleval.core.metrics.labels import (
     ESSENTIAL_LABEL_METRICS,
     FLAGGED,
     LABEL_METRICS,
+    NET_BENEFIT,
     SPECIFICITY,
     Counts,
     label_estimates,
-    net_benefit,
+    net_benefit_estimate,
 )
+from orangecontrib.modeleval.core.metrics.labels.net_benefit import net_benefit
 from orangecontrib.modeleval.core.metrics.ranking.threshold_sweep import ThresholdSweep
 from orangecontrib.modeleval.core.tables import (
     LazyColumns,
@@ -211,12 +214,12 @@ class Tuning:
 
     @cached_property
     def tables(self) -> dict[str, LazyColumns]:
-        metrics = {metric.key: metric.formula for metric in self.sheet.metrics[1:]}
+        metrics = {metric.key: metric.formula for metric in self.sheet.metrics[1:-1]}
 
         def columns(counts: Counts, thresholds: Floats) -> dict[str, Floats]:
             counts = self.rule.reweighted(counts)
             scores = {name: formula(counts) for name, formula in metrics.items()}
-            return scores | {"Net benefit": net_benefit(counts, thresholds)}
+            return scores | {NET_BENEFIT.key: net_benefit(counts, thresholds)}
 
         def sweeps() -> Iterator[tuple[str, str, ThresholdSweep, list[float]]]:
             for name, choice in self.choices.items():
@@ -246,6 +249,11 @@ def tune(
         result = label_estimates(metrics, rule.reweighted(counts), focus.positive_name)
         return {THRESHOLD.key: threshold} | result
 
+    def benefit(counts: Counts, model: ModelPredictions, threshold: float) -> Estimates:
+        if focus.scale(model.name):
+            return {NET_BENEFIT.key: Estimate(note=NO_PROBABILITY)}
+        return {NET_BENEFIT.key: net_benefit_estimate(rule.reweighted(counts), threshold)}
+
     def shown(model: ModelPredictions, threshold: float) -> Estimate:
         scale = focus.scale(model.name)
         return cutoff.estimate(
@@ -269,7 +277,8 @@ def tune(
         model: ModelPredictions, rows: ModelSweeps, threshold: float, row_set: RowSet
     ) -> ScoreRow:
         counts = rows.by_model[model.name].counts_with_variance(threshold)
-        return ScoreRow(model.name, model.position, score(counts, shown(model, threshold)), row_set)
+        estimates = score(counts, shown(model, threshold)) | benefit(counts, model, threshold)
+        return ScoreRow(model.name, model.position, estimates, row_set)
 
     models = focus.predictions.models if all_models else (focus.model,)
 
@@ -290,32 +299,37 @@ def tune(
                     f"{describe_range(by_fold[model.name], focus.scale(model.name))}"
                 )
             )
-            rows.append(
-                ScoreRow(model.name, model.position, score(counts, reason), RowSet.CROSS_FITTED)
-            )
+            estimates = score(counts, reason) | benefit(counts, model, choice.threshold)
+            rows.append(ScoreRow(model.name, model.position, estimates, RowSet.CROSS_FITTED))
         elif held_out := sweeps.cross_fit_maps(model, choice.threshold):
             estimates = score(held_out, THRESHOLD.estimate(choice.threshold))
+            estimates |= benefit(held_out, model, choice.threshold)
             rows.append(ScoreRow(model.name, model.position, estimates, RowSet.CROSS_FITTED))
         if test and model.name in test.by_model:
             rows.append(row_at(model, test, choice.threshold, RowSet.TEST))
 
     flags, none = _baseline_flags(sweeps, rule), Estimate(note="it needs none")
     unmoved = replace(rule, threshold=0.5), focus.model
+
+    def baseline(rows: ModelSweeps) -> Estimates:
+        """Its net benefit is at the focused model's threshold."""
+        counts = rows.constant(flags)
+        estimates = rows.memo.get("baseline", (*unmoved, flags), lambda: score(counts, none))
+        return estimates | benefit(counts, focus.model, choices[focus.model.name].threshold)
+
     essential = THRESHOLD, rule.cost, *filter(None, [rule.bounded]), *ESSENTIAL_LABEL_METRICS[1:]
     sheet = complete_sheet(
         focus.predictions,
-        (cutoff, *metrics),
+        (cutoff, *metrics, NET_BENEFIT),
         rows,
-        sweeps.memo.get("baseline", unmoved, lambda: score(sweeps.constant(flags), none)),
+        baseline(sweeps),
         essential=essential if rule.aim in essential else (*essential[:-1], rule.aim),
         sides=focus.class_names,
         title=focus.describe_positive(),
         remarks=_remarks(focus, sweeps, following, flags),
         class_label=focus.positive_name,
     )
-    tested = (
-        [ScoreRow(BASELINE, None, score(test.constant(flags), none), RowSet.TEST)] if test else []
-    )
+    tested = [ScoreRow(BASELINE, None, baseline(test), RowSet.TEST)] if test else []
     sheet = replace(sheet, rows=(*sheet.rows, *tested), messages=tuple(_messages(rule, choices)))
     untuned = (
         None

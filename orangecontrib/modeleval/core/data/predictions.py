@@ -86,6 +86,8 @@ class Predictions:
     has_whole_weights: bool = False  # so that they could be counts of rows
     is_rolling: bool = False  # each fold is later than its training rows; groups are blocks of time
     data_size: int = 0  # the rows that the folds were drawn from, tested or not
+    baseline_column: str = ""  # of a regression, in place of the mean
+    baseline: Floats | None = None  # that column's values
     probabilistic: "Predictions | None" = None  # beside labels: the same rows' probabilities
     collected: "Predictions | None" = None  # the same rows, before they were given a prevalence
 
@@ -140,6 +142,7 @@ class Predictions:
             actual=self.actual[rows],
             models=tuple(models),
             sample=self.sample.subset(rows),
+            baseline=rows_of(self.baseline, rows),
             probabilistic=self.probabilistic and self.probabilistic.subset(rows),
             collected=self.collected and self.collected.subset(rows),
         )

@@ -56,10 +56,16 @@ def _products(features: Floats, weights: Floats) -> Floats:
 
 
 def standard_errors(
-    features: Floats, shares: Floats, weights: Floats, variances: Floats, logits: Floats
+    features: Floats,
+    shares: Floats,
+    weights: Floats,
+    variances: Floats,
+    logits: Floats,
+    at: Floats | None = None,
 ) -> Floats:
     """Standard errors by the sandwich formula H⁻¹ (Σ score²) H⁻¹ (White, 1982), for groups of rows
-    that are all positive or all negative.
+    that are all positive or all negative. They are those of the coefficients, or of the logits `at`
+    some other features.
 
     That runs low where an outcome has few rows, and then Wald's error is taken if it is larger.
     """
@@ -69,4 +75,7 @@ def standard_errors(
     if any(dot(weights, s) ** 2 < _FEW_ROWS * dot(variances, s) for s in (shares, 1 - shares)):
         squares.append(fitted * (1 - fitted))
     meats = (_products(features, variances * square) for square in squares)
-    return np.sqrt(np.max([np.abs(np.diag(bread @ meat @ bread)) for meat in meats], axis=0))
+    sides = bread if at is None else bread @ at
+    return np.sqrt(
+        np.max([np.abs(np.sum(sides * (meat @ sides), axis=0)) for meat in meats], axis=0)
+    )

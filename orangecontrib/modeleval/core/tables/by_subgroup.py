@@ -19,7 +19,7 @@ FOLD_SCORES = "Fold Scores"
 class Scoring:
     """Some models' predictions with their scorer.
 
-    `baseline` is what the baseline predicts for every row.
+    `baseline` is what the baseline predicts: for every row, or for each.
     """
 
     predictions: Predictions

@@ -145,7 +145,7 @@ class CalibrationPlot(QWidget):
         corp = layer.scored.corp
         base = self.palette().color(QPalette.Base)
         width, colour = (2, look.colour) if focused else (1.5, style.blend(base, look.colour, 0.8))
-        if shown.asked.style != "bins":
+        if shown.asked.has_corp:
             x, y = np.column_stack((corp.left, corp.right)).ravel(), corp.observed.repeat(2)
             line = (
                 plot.line(x, y, colour, width)
@@ -154,9 +154,14 @@ class CalibrationPlot(QWidget):
             )
         if shown.asked.style != "corp":
             x, y = bins.predicted, bins.observed
-            if shown.asked.style == "bins":
-                line = plot.line(x, y, colour, width)
-            if focused:
+            if not shown.asked.has_corp:
+                across, up = (x, y) if layer.smooth is None else layer.smooth[:2]
+                line = plot.line(across, up, colour, width)
+            if focused and layer.smooth is not None:
+                edges = (pg.PlotCurveItem(layer.smooth[0], side) for side in layer.smooth[2:])
+                band = pg.FillBetweenItem(*edges, style.translucent(colour, 0.2))
+                plot.addItem(band, ignoreBounds=True)
+            elif focused:
                 (low, high), beam = bins.interval, 0.014 * np.ptp(shown.span)
                 plot.addItem(
                     pg.ErrorBarItem(
@@ -229,6 +234,8 @@ class CalibrationPlot(QWidget):
         band = (
             " The curve of a calibrated model stays mostly in the grey band."
             if shown.band is not None
+            else " The band is the curve's 95% confidence interval."
+            if shown.layers[-1].smooth is not None
             else ""
         )
         words = (

@@ -102,7 +102,7 @@ class FitPlot(_RowFigure):
         if self._metric:
             sheet = residuals.without or residuals.sheet
             row = next(row for row in sheet.rows if row.model == residuals.focus.model.name)
-            mean = residuals.scoring.baseline
+            mean = residuals.mean
             words = draw_score(
                 self.plot, cloud, self._metric, row.estimates[self._metric.key].value, mean
             )

@@ -5,7 +5,7 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QPalette
 
 from orangecontrib.modeleval.core.analyses.threshold import Tuning
-from orangecontrib.modeleval.core.metrics.labels import net_benefit
+from orangecontrib.modeleval.core.metrics.labels.net_benefit import net_benefit
 from orangecontrib.modeleval.views.kit import style
 
 from .drag_plot import DragFigure, DragPlot

@@ -1,19 +1,14 @@
-"""What every widget behind Test and Score does with its Evaluation Results."""
+"""What every widget behind Test and Score with a score table does with its results."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ClassVar, Protocol
 
-from AnyQt.QtWidgets import QWidget
 from Orange.data import Table
-from Orange.evaluation import Results
-from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Input
 
 from orangecontrib.modeleval.bridge.data.outputs import lazy_table, scores_table
-from orangecontrib.modeleval.bridge.results import Needs, linked_data, offers_weights, read_results
-from orangecontrib.modeleval.core.data import Focus, GroupChoice
+from orangecontrib.modeleval.core.data import Focus
 from orangecontrib.modeleval.core.tables import (
     LazyColumns,
     ScoreSheet,
@@ -22,17 +17,14 @@ from orangecontrib.modeleval.core.tables import (
     scores_text,
     unusable_models,
 )
-from orangecontrib.modeleval.core.util import Memo, Progress
+from orangecontrib.modeleval.core.util import Progress
 from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture_html
 from orangecontrib.modeleval.views.scores import definitions_html, scores_html
 
 from .background import Reporter
-from .base import ComputingWidget
-from .chooser import Chooser
-from .group_choice import GroupChoiceBox
 from .model_ports import ModelPorts
+from .reading import ReadingWidget
 from .table_wiring import TableWiring
-from .visual_settings import VisualKey, VisualSettings
 
 
 class Evaluation(Protocol):
@@ -46,27 +38,16 @@ class Evaluation(Protocol):
     def headline(self) -> str: ...
 
 
-class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True):  # type: ignore[call-arg]
+class ResultsWidget[Result: Evaluation](ReadingWidget[Result], openclass=True):  # type: ignore[call-arg]
     """Reads the results in the background, then shows and sends their scores.
 
-    A widget says what it `needs`, declares `Outputs.scores`, and fills in `evaluator`, `present`
-    and `report_figures`. It holds a `chooser`, a `table`, `visual` settings, a `memo` that lasts
-    as long as the results, and `ports` if it adjusts a model.
+    A widget declares `Outputs.scores`, and fills in `evaluator`, `present` and `report_figures`. It
+    holds a `table`, and `ports` if it adjusts a model.
     """
 
-    needs: ClassVar[Needs]
     table_outputs: ClassVar[Sequence[str]] = ()  # those for `tables`, other than Scores
     ports: ModelPorts | None = None
-    rare_settings: ClassVar[Sequence[str]] = ("group_by",)
 
-    class Inputs:
-        results = Input("Evaluation Results", Results, default=True)
-
-    model_name: str = Setting("", schema_only=True)
-    use_weights: bool = Setting(True, schema_only=True)
-    weights_are_counts: bool = Setting(False, schema_only=True)
-    group_by: GroupChoice = Setting("", schema_only=True)
-    visual_settings: dict[VisualKey, Any] = Setting({}, schema_only=True)
     plotted_metric: str = Setting("")
     all_scores: bool = Setting(False, schema_only=True)
     detail: str = Setting("interval", schema_only=True)
@@ -74,9 +55,6 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
 
     def __init__(self) -> None:
         super().__init__()
-        self.results: Results | None = None
-        self.memo = Memo()
-        self.chooser = Chooser(self)
         self.table = TableWiring(self)
 
     def evaluator(self) -> Callable[[Focus, Progress], Result]:
@@ -107,66 +85,6 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
                 output, lazy_table(recipe) if recipe else None, not recipe or recipe.is_quick
             )
 
-    def invitation(self) -> str:
-        """What the page says while there is nothing to evaluate."""
-        return "Connect Test and Score or Predictions to this widget."
-
-    def finish_page(self, tabs: dict[str, QWidget]) -> None:
-        self._weights_box = gui.checkBox(
-            self.controlArea, self, "use_weights", "Use row weights", callback=self._read_anew
-        )
-        self._counts_box = gui.checkBox(
-            self.controlArea,
-            self,
-            "weights_are_counts",
-            "Weights are counts",
-            callback=self._read_anew,
-            tooltip="Tick this if a row of weight 30 stands for 30 identical rows.",
-        )
-        self.groups = GroupChoiceBox(self.more.body, "Groups", self._set_groups)
-        super().finish_page(tabs)
-        self.visual = VisualSettings(self)
-        self._read_anew()
-
-    def set_visual_settings(self, key: VisualKey, value: object) -> None:
-        self.visual.set(key, value)
-
-    @Inputs.results
-    def set_results(self, results: Results | None) -> None:
-        self.results = results
-        self._read_anew()
-
-    def _set_groups(self, name: GroupChoice) -> None:
-        self.group_by = name
-        self._read_anew()
-
-    def _read_anew(self) -> None:
-        self.groups.offer(None if self.results is None else self.results.data, self.group_by)
-        self.memo = Memo()
-        is_weighted = self.results is not None and offers_weights(self.results)
-        self._weights_box.setVisible(is_weighted)
-        self._counts_box.setVisible(is_weighted and self.weights_are_counts)
-        self.chooser.offer(None)
-        self.clear("Computing…")
-        self.refresh()
-
-    def source(self) -> Callable[[Progress], Focus] | None:
-        """Gives the other thread what is to be evaluated; None if there is nothing."""
-        if self.results is None:
-            return None
-        read = partial(
-            read_results,
-            self.results,
-            self.needs,
-            self.use_weights,
-            weights_are_counts=self.weights_are_counts,
-            group_by=self.group_by,
-        )
-        memo, names = self.memo, self.chooser.names
-        return lambda progress: Focus.of(
-            memo.get("predictions", (), partial(read, progress)), *names
-        )
-
     def refresh(self) -> None:
         """Evaluate again with the current settings."""
         if (read := self.source()) is None:
@@ -183,14 +101,6 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
             return evaluation, scores_table(evaluation.sheet) if is_new else None
 
         self.compute(job)
-
-    def on_partial_result(self, result: Focus) -> None:
-        predictions = result.predictions
-        from_upstream = predictions.provenance.weights_are_counts and not self.weights_are_counts
-        self._counts_box.setVisible(predictions.has_whole_weights and not from_upstream)
-        self.chooser.offer(result)
-        data = None if self.results is None or predictions.is_rolling else linked_data(self.results)
-        self.groups.offer(data, self.group_by, predictions.provenance.group_by)
 
     def on_computed(self, result: tuple[Result, Table | None]) -> None:
         previous, (self.evaluation, scores) = self.evaluation, result
@@ -258,6 +168,5 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
 
     def onDeleteWidget(self) -> None:
         super().onDeleteWidget()
-        self.results, self.memo = None, Memo()
         if self.ports:
             self.ports.forget()

@@ -12,13 +12,13 @@ from orangecontrib.modeleval.core.data import Focus
 from orangecontrib.modeleval.core.util import Floats, Ints, text
 
 if TYPE_CHECKING:
-    from .results import ResultsWidget
+    from .reading import ReadingWidget
 
 
 class Selection:
     """Sends a widget's `selected_data` and `annotated_data`. `hint` says how to select."""
 
-    def __init__(self, widget: "ResultsWidget[Any]", hint: str, clear: Callable[[], None]) -> None:
+    def __init__(self, widget: "ReadingWidget[Any]", hint: str, clear: Callable[[], None]) -> None:
         self._widget, self._hint = widget, hint
         self.box: QWidget = gui.vBox(widget.controlArea, "Selection")
         self.label = gui.widgetLabel(self.box, hint, wordWrap=True)

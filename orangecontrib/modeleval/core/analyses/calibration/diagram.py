@@ -19,6 +19,7 @@ from orangecontrib.modeleval.core.metrics.probabilities.goodness_of_fit import (
     consistency_band,
 )
 from orangecontrib.modeleval.core.metrics.probabilities.scorer import CalibrationScores
+from orangecontrib.modeleval.core.metrics.probabilities.smooth_curve import smooth_curve
 from orangecontrib.modeleval.core.metrics.ranking.threshold_sweep import ThresholdSweep
 from orangecontrib.modeleval.core.tables import Columns, LazyColumns, Stage
 from orangecontrib.modeleval.core.util import Floats, InputError, Ints, Numbers, text
@@ -26,7 +27,12 @@ from orangecontrib.modeleval.core.util import Floats, InputError, Ints, Numbers,
 from .evaluate import Calibration, describe_event
 
 #: What can be drawn, and how bins can be cut, with the label of each choice.
-STYLES = {"bins": "Binned points", "corp": "CORP curve", "both": "Points and curve"}
+STYLES = {
+    "bins": "Binned points",
+    "smooth": "Smooth curve",
+    "corp": "CORP curve",
+    "both": "Points and curve",
+}
 BINNINGS = {
     "auto": "Automatic bins",
     "width": "Bins of equal width",
@@ -48,12 +54,17 @@ class Drawing:
     zoom: bool = False
     ranges: Sequence[Sequence[float]] = ()
 
+    @property
+    def has_corp(self) -> bool:
+        return self.style in ("corp", "both")
+
 
 @dataclass(frozen=True, eq=False)
 class DiagramSeries:
     scored: CalibrationScores
     stage: Stage
     bins: Bins
+    smooth: Floats | None = None  # as `smooth_curve` gives it, if it is drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +103,14 @@ class Diagram:
                 equal_counts(sweep, asked.bins) if by_count else equal_widths(asked.bins, *span),
             )
 
-        layers = [DiagramSeries(one, stage, binned(one.sweep)) for one, stage in scored]
-        band = None if asked.style == "bins" else consistency_band(layers[-1].scored.sweep)
+        is_smooth = asked.style == "smooth"
+        layers = [
+            DiagramSeries(
+                one, stage, binned(one.sweep), smooth_curve(one.sweep) if is_smooth else None
+            )
+            for one, stage in scored
+        ]
+        band = consistency_band(layers[-1].scored.sweep) if asked.has_corp else None
         return cls(calibration, asked, span, layers, band)
 
     @property
@@ -157,7 +174,7 @@ class Diagram:
         return replace(focus, model=labels), p, np.flatnonzero(chosen)
 
     def curve(self) -> LazyColumns:
-        """A row for each bin and each step of a CORP curve, whichever are drawn."""
+        """A row for each bin, step of a CORP curve and point of a smooth one, as they are drawn."""
         parts = list(self._parts())
         texts = {
             heading: [part[0][index] for part in parts for _ in part[1]]
@@ -183,7 +200,10 @@ class Diagram:
                     bins.right,
                 )
                 yield (*names, "Bin"), np.column_stack(numbers)
-            if self.asked.style != "bins":
+            if layer.smooth is not None:
+                unknown = np.full((3, layer.smooth.shape[1]), np.nan)
+                yield (*names, "Smooth"), np.column_stack((*layer.smooth, *unknown))
+            if self.asked.has_corp:
                 means = Bins.of(layer.scored.sweep, np.array([0, *corp.right])).predicted
                 unknown = np.full((2, len(means)), np.nan)
                 yield (

@@ -1,10 +1,10 @@
-"""The table of Regression Metrics: every model's errors beside those of predicting the mean."""
+"""The table of Regression Metrics: every model's errors beside those of a baseline."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from orangecontrib.modeleval.core.data import Focus
+from orangecontrib.modeleval.core.data import Focus, Predictions
 from orangecontrib.modeleval.core.metrics.base import Estimates, Metric
 from orangecontrib.modeleval.core.metrics.regression.definitions import (
     ESSENTIAL_REGRESSION_METRICS,
@@ -17,7 +17,7 @@ from orangecontrib.modeleval.core.metrics.regression.definitions import (
 )
 from orangecontrib.modeleval.core.metrics.regression.scorer import RegressionScorer
 from orangecontrib.modeleval.core.tables import LazyColumns, ScoreSheet, Scoring, complete_sheet
-from orangecontrib.modeleval.core.util import Message, Progress, mean_of, no_progress, text
+from orangecontrib.modeleval.core.util import Message, Numbers, Progress, mean_of, no_progress, text
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,16 @@ class Regression:
         return self.scoring.tables(self.sheet)
 
 
+def regression_scoring(
+    predictions: Predictions, metrics: Sequence[Metric] = REGRESSION_METRICS, intervals: bool = True
+) -> Scoring:
+    baseline: Numbers = predictions.baseline
+    if baseline is None:
+        baseline = mean_of(predictions.actual, predictions.sample.weights)
+    truth = replace(predictions.truth(), baseline=baseline)
+    return Scoring(predictions, RegressionScorer(truth, intervals, metrics), baseline)
+
+
 def evaluate_regression(
     focus: Focus,
     progress: Progress = no_progress,
@@ -38,21 +48,29 @@ def evaluate_regression(
     intervals: bool = True,
 ) -> Regression:
     predictions = focus.predictions
-    mean = mean_of(predictions.actual, predictions.sample.weights)
-    scoring = Scoring(predictions, RegressionScorer(predictions.truth(), intervals, metrics), mean)
+    scoring = regression_scoring(predictions, metrics, intervals)
     rows, baseline = scoring.pooled(progress)
     what = text.quoted(predictions.target) if predictions.target else "the target"
-    written = text.moments([mean])[0] if predictions.is_time else text.number(mean)
+    if predictions.baseline_column:
+        rule = f"using {text.quoted(predictions.baseline_column)} as the prediction"
+        remark = f"The baseline predicts the value of {text.quoted(predictions.baseline_column)}."
+    else:
+        mean, baseline = scoring.baseline, _without_rounding(baseline)
+        written = text.moments([mean])[0] if predictions.is_time else text.number(mean)
+        rule, remark = (
+            "always predicting the mean",
+            f"The baseline always predicts the mean, {written}.",
+        )
     sheet = complete_sheet(
         predictions,
         metrics,
         rows,
-        _without_rounding(baseline),
+        baseline,
         essential=ESSENTIAL_REGRESSION_METRICS,
         title=f"Errors in predicting {what}",
-        remarks=[f"The baseline always predicts the mean, {written}."],
+        remarks=[remark],
     )
-    return Regression(focus, replace(sheet, messages=tuple(_messages(sheet))), scoring)
+    return Regression(focus, replace(sheet, messages=tuple(_messages(sheet, rule))), scoring)
 
 
 def _without_rounding(baseline: Estimates) -> Estimates:
@@ -69,7 +87,8 @@ def _without_rounding(baseline: Estimates) -> Estimates:
     return exact
 
 
-def _messages(sheet: ScoreSheet) -> Iterator[Message]:
+def _messages(sheet: ScoreSheet, rule: str) -> Iterator[Message]:
+    """`rule` is what the baseline does."""
     if MSE not in sheet.metrics:
         return
     *models, baseline = (row.estimates[MSE.key].value for row in sheet.rows)
@@ -81,9 +100,9 @@ def _messages(sheet: ScoreSheet) -> Iterator[Message]:
     if worse:
         are = "is" if len(worse) == 1 else "are"
         yield Message(
-            "A model is worse than always predicting the mean.",
+            "A model is worse than the baseline.",
             (
-                f"{text.listed(worse)} {are} worse than always predicting the mean. Try other "
+                f"{text.listed(worse)} {are} worse than {rule}. Try other "
                 "features or another learner."
             ),
         )

@@ -19,6 +19,7 @@ from orangecontrib.modeleval.core.util import (
     Progress,
     dot,
     largest,
+    mean_of,
     no_progress,
     text,
 )
@@ -85,6 +86,11 @@ class Residuals(Regression):
             f"{text.shorten(name)} predicts {sheet.formatter.target} with an average error "
             f"(MAE) of {size}"
         )
+
+    @cached_property
+    def mean(self) -> float:
+        """Of the actual values."""
+        return mean_of(self.focus.predictions.actual, self.focus.predictions.sample.weights)
 
     @cached_property
     def against(self) -> ScatterData:

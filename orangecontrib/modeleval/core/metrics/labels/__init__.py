@@ -12,6 +12,7 @@ from .definitions import (
     CELLS,
     ESSENTIAL_LABEL_METRICS,
     F1,
+    FALSE_POSITIVE_RATE,
     FLAGGED,
     INFORMEDNESS,
     LABEL_SCORES,
@@ -20,10 +21,8 @@ from .definitions import (
     RECALL,
     SPECIFICITY,
     f_beta,
-    fp,
     label_estimates,
-    net_benefit,
-    tn,
 )
 from .likelihood_ratios import LABEL_METRICS
+from .net_benefit import NET_BENEFIT, net_benefit_estimate
 from .scorer import LabelScorer

@@ -20,7 +20,7 @@ from orangecontrib.modeleval.core.metrics.base import (
     over_groups,
 )
 from orangecontrib.modeleval.core.stats.intervals import wilson_interval
-from orangecontrib.modeleval.core.util import Numbers, ratio, text
+from orangecontrib.modeleval.core.util import Numbers, text
 
 from .counts import Counts
 
@@ -281,6 +281,28 @@ FLAGGED = proportion(
 )
 
 
+FALSE_POSITIVE_RATE = proportion(
+    fp / (fp + tn),
+    key="False positive rate",
+    meaning="This is the share of negative rows that are predicted positive: 1 minus specificity.",
+    reading="The model raised a false alarm for {part} of the {whole} of {negative} ({percent}).",
+    prefer="you ask whether some people get more false alarms than others.",
+    misleads="with rare positives, most alarms can be false even at 0.01.",
+    better="lower",
+    undefined="every row is {positive}",
+)
+PREVALENCE = proportion(
+    (tp + fn) / n,
+    key="Base rate",
+    meaning="The base rate, or prevalence, is the share of rows that really are positive.",
+    reading="{part} of {whole} are {positive} ({percent}).",
+    prefer="you compare subgroups, since precision and accuracy depend on it.",
+    misleads="it says nothing about the model.",
+    better=None,
+    undefined="there are no rows",
+)
+
+
 def f_beta(beta: float) -> Metric:
     weight = Term("β²", lambda _: beta * beta)
     return Metric(
@@ -296,12 +318,6 @@ def f_beta(beta: float) -> Metric:
         better="higher",
         undefined="no row is, or was predicted, {positive}",
     )
-
-
-def net_benefit(counts: Counts, thresholds: Numbers) -> Numbers:
-    """True positives per row, less false alarms at the price that a threshold implies."""
-    odds = ratio(thresholds, (1 - thresholds) * (thresholds < 1))
-    return (counts.tp - counts.fp * odds) / counts.total
 
 
 ESSENTIAL_LABEL_METRICS = (ACCURACY, PRECISION, RECALL, SPECIFICITY, F1)

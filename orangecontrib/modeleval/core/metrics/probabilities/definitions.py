@@ -14,6 +14,7 @@ from orangecontrib.modeleval.core.metrics.base import (
     Term,
     estimate_all,
 )
+from orangecontrib.modeleval.core.metrics.ranking.sorted_scores import SortedScores
 from orangecontrib.modeleval.core.metrics.ranking.threshold_sweep import ThresholdSweep
 from orangecontrib.modeleval.core.stats.bootstrap import redraw_counts
 from orangecontrib.modeleval.core.stats.intervals import Z, normal_interval
@@ -21,7 +22,7 @@ from orangecontrib.modeleval.core.util import Floats, text
 
 from .bins import BINS, Bins, equal_widths
 from .corp import BrierSums
-from .scoring_rules import SCORING_RULES
+from .scoring_rules import SCALED_BRIER, SCORING_RULES
 from .slope_intercept import CLIP, SlopeAndIntercept
 
 
@@ -49,6 +50,9 @@ class CalibrationSums:
     above: float
     chance_gaps: float
     fit: SlopeAndIntercept
+    observed: float
+    expected: float
+    ratio_interval: tuple[float, float]
 
 
 _brier = Term("Brier", lambda s: s.brier.forecast / s.weight)
@@ -163,9 +167,28 @@ INTERCEPT = Metric(
     explain=lambda s: s.fit.problem if math.isnan(s.fit.intercept[0]) else _clipping(s.fit),
     interval=lambda s: normal_interval(*s.fit.intercept),
 )
+OBSERVED_TO_EXPECTED = Metric(
+    key="O/E",
+    family=Family.PROBABILITIES,
+    formula=Term("observed events", attrgetter("observed"))
+    / Term("Σ predicted probability", attrgetter("expected")),
+    meaning=(
+        "The ratio of observed to expected events is above 1 if the probabilities are too low on "
+        "average, and below 1 if they are too high."
+    ),
+    reading="The event happened {value} times as often as the model expected.",
+    prefer="the probabilities are added up, as when you plan for a number of cases.",
+    misleads="probabilities that are too high in one range and too low in another cancel.",
+    better="nearer one",
+    averaging="top class",
+    bounds=(0, math.inf),
+    undefined="every probability is 0",
+    interval=attrgetter("ratio_interval"),
+)
+
 BRIER_PARTS = MISCALIBRATION, DISCRIMINATION, UNCERTAINTY
-CALIBRATION_METRICS = ECE, SLOPE, INTERCEPT, CHANCE_ECE
-PROBABILITY_METRICS = *SCORING_RULES, *BRIER_PARTS, *CALIBRATION_METRICS
+CALIBRATION_METRICS = ECE, SLOPE, INTERCEPT, OBSERVED_TO_EXPECTED, CHANCE_ECE
+PROBABILITY_METRICS = *SCORING_RULES, SCALED_BRIER, *BRIER_PARTS, *CALIBRATION_METRICS
 
 
 def decomposition_estimates(brier: BrierSums, totals: Floats, variances: Floats) -> Estimates:
@@ -189,7 +212,33 @@ def decomposition_estimates(brier: BrierSums, totals: Floats, variances: Floats)
 
 def calibration_estimates(sweep: ThresholdSweep) -> Estimates:
     bins = Bins.of(sweep, equal_widths(BINS))
+    observed, expected = float(bins.count @ bins.observed), float(bins.count @ bins.predicted)
+    expected = observed if math.isclose(observed, expected) else expected
     sums = CalibrationSums(
-        bins.count.sum(), *bins.expected_error(), bins.chance_error(), SlopeAndIntercept.of(sweep)
+        bins.count.sum(),
+        *bins.expected_error(),
+        bins.chance_error(),
+        SlopeAndIntercept.of(sweep),
+        observed,
+        expected,
+        _ratio_interval(sweep, observed, expected),
     )
     return estimate_all(CALIBRATION_METRICS, sums, OWN_INTERVALS)
+
+
+def _ratio_interval(sweep: ThresholdSweep, observed: float, expected: float) -> tuple[float, float]:
+    """A score interval of O/E, in which the variance of the events grows with their number."""
+    if not expected:
+        return math.nan, math.nan
+    sides, value = (sweep.positives, sweep.negatives), observed / expected
+    gaps = 1 - value * sweep.positives.values, -value * sweep.negatives.values
+    variance = sum(map(SortedScores.sum_of_squares, sides, gaps))
+    variance *= sweep.design_effect(*gaps) if sweep.has_groups else 1
+    if observed and variance > 1e-12 * observed:
+        dispersion = variance / observed
+    else:  # rows that show no variation leave only their weights to go by
+        side = max(sides, key=len)
+        dispersion = side.sum_of_squares(np.ones(len(side))) / float(side.split(-1.0)[0])
+    added = Z * Z * dispersion
+    margin = math.sqrt(added * (observed + added / 4))
+    return (observed + added / 2 - margin) / expected, (observed + added / 2 + margin) / expected

@@ -1,18 +1,25 @@
 """Scoring predicted probabilities."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import override
 
 import numpy as np
 
 from orangecontrib.modeleval.core.data import ModelPredictions
-from orangecontrib.modeleval.core.metrics.base import Estimates, Metric, Scorer
+from orangecontrib.modeleval.core.metrics.base import (
+    BootstrapT,
+    Estimates,
+    Metric,
+    Scorer,
+    estimate_all,
+)
 from orangecontrib.modeleval.core.metrics.labels import most_probable
 from orangecontrib.modeleval.core.metrics.ranking.threshold_sweep import ThresholdSweep
 from orangecontrib.modeleval.core.stats.bootstrap import resample
-from orangecontrib.modeleval.core.util import Floats, Ints, Mask, sums_by
+from orangecontrib.modeleval.core.util import Floats, Ints, Mask, add_up, sums_by
 
 from .corp import BrierSums, Corp
 from .definitions import (
@@ -23,7 +30,14 @@ from .definitions import (
     decomposition_estimates,
 )
 from .goodness_of_fit import CalibrationTest
-from .scoring_rules import SCORING_RULES, LossSums, add_up_losses, loss_estimates
+from .scoring_rules import SCALED_BRIER, SCORING_RULES, LossSums, add_up_losses, loss_estimates
+
+_OF_LOSSES = {*SCORING_RULES, SCALED_BRIER}
+
+
+def _named(sums: Floats) -> LossSums:
+    weight, squared, logarithmic, of_baseline = sums
+    return LossSums(weight, squared, logarithmic, of_baseline=of_baseline)
 
 
 @dataclass(frozen=True)
@@ -65,8 +79,8 @@ class ProbabilityScorer(Scorer):
     @override
     def __call__(self, predicted: Floats) -> Estimates:
         wanted, sweep_of = set(self.only or PROBABILITY_METRICS), partial(self._sweep, predicted)
-        estimates = self._losses(predicted) if wanted & set(SCORING_RULES) else {}
-        if wanted - set(SCORING_RULES):
+        estimates = self._losses(predicted) if wanted & _OF_LOSSES else {}
+        if wanted - _OF_LOSSES:
             sweep = sweep_of(self.event)
             if wanted & set(BRIER_PARTS):
                 estimates |= self._split(sweep, Corp.of(sweep), sweep_of)
@@ -76,10 +90,10 @@ class ProbabilityScorer(Scorer):
 
     @override
     def replicates(self, metric: Metric, predicted: Floats) -> Floats | None:
-        if metric not in SCORING_RULES:
+        if metric not in _OF_LOSSES:
             return None
-        weight, squared, logarithmic = resample(self.loss_sums(predicted)[0])
-        return metric.formula(LossSums(weight, squared, logarithmic))
+        sums = np.vstack((self.loss_sums(predicted)[0], self._baseline_losses))
+        return metric.formula(_named(resample(sums)))
 
     def in_full(self, model: ModelPredictions) -> CalibrationScores:
         """All the metrics, with what a diagram needs."""
@@ -106,7 +120,31 @@ class ProbabilityScorer(Scorer):
         return add_up_losses(truth.actual, predicted, truth.sample.weights, buckets)
 
     def _losses(self, predicted: Floats) -> Estimates:
-        return loss_estimates(*self.loss_sums(predicted), self.truth)
+        own, clipped = self.loss_sums(predicted)
+        sums = np.vstack((own.reshape(len(own), -1), self._baseline_losses))
+        totals = _named(sums.sum(axis=1))
+        if math.isclose(totals.squared, totals.of_baseline):  # but for rounding
+            totals = replace(totals, squared=totals.of_baseline)
+        spread = BootstrapT(sums, _named) if self.intervals else None
+        scaled = estimate_all([SCALED_BRIER], totals, spread)
+        return loss_estimates(own, clipped, self.truth) | scaled
+
+    @cached_property
+    def _baseline_losses(self) -> Floats:
+        """The squared errors of giving every row the overall shares, by bucket or as one sum."""
+        truth, totals = self.truth, self.truth.class_totals
+        shares = totals / totals.sum()
+        by_class = (1 - 2 * shares + shares @ shares) / (2 if len(totals) == 2 else 1)
+        if not self.intervals:
+            return np.array([totals @ by_class])
+        sums = add_up(
+            lambda b: [by_class[truth.actual[b]]],
+            len(truth.actual),
+            truth.sample.weights,
+            self.buckets,
+            total=False,
+        )
+        return sums[0]
 
     def _sweep(self, values: Floats, event: Event) -> ThresholdSweep:
         probabilities, happened = event.of(values, self.truth.actual)

@@ -29,6 +29,7 @@ class LossSums:
     squared: Numbers
     logarithmic: Numbers = math.nan
     clipped: int = 0
+    of_baseline: Numbers = math.nan  # the squared errors of the overall shares
 
 
 def _explain_clipping(sums: LossSums) -> str:
@@ -71,6 +72,27 @@ LOG_LOSS = Metric(
     explain=_explain_clipping,
 )
 SCORING_RULES = (BRIER, LOG_LOSS)
+SCALED_BRIER = Metric(
+    key="Scaled Brier",
+    family=Family.PROBABILITIES,
+    formula=1
+    - Term("Brier", lambda sums: sums.squared / sums.weight)
+    / Term("Brier of the baseline", lambda sums: sums.of_baseline / sums.weight),
+    meaning=(
+        "The scaled Brier score, or Brier skill score, is 1 for a perfect model. It is 0 for "
+        "giving every row the overall shares, and below 0 for doing worse."
+    ),
+    reading=lambda value: (
+        "The model removes {percent} of the baseline's squared error."
+        if value > 0
+        else "The model does no better than giving every row the overall shares."
+    ),
+    prefer="you want a Brier score that can be read without its baseline.",
+    misleads="it is small for any model of an outcome that is hard to predict.",
+    better="higher",
+    bounds=(-math.inf, 1),
+    undefined="all rows are of one class",
+)
 
 
 def add_up_losses(

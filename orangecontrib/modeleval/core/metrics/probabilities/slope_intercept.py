@@ -35,7 +35,7 @@ class SlopeAndIntercept:
         sides = sweep.positives, sweep.negatives
         if not all(len(side.values) for side in sides):
             return cls(problem="all rows have the same outcome")
-        positives, negatives = (_grouped(side) for side in sides)
+        positives, negatives = (grouped_logits(side) for side in sides)
         logits, weights, variances = np.hstack((positives, negatives))
         shares, ones = np.arange(len(logits)) < positives.shape[1], np.ones((1, len(logits)))
         rows = shares * 1.0, weights
@@ -49,7 +49,7 @@ class SlopeAndIntercept:
         intercept = (
             shift * (abs(shift) > 1e-9),
             standard_errors(ones, *rows, variances, logits + shift)[0]
-            * _inflation(sweep, lambda y, x: y - expit(x + shift)),
+            * inflation_by_groups(sweep, lambda y, x: y - expit(x + shift)),
         )
         (p_low, p_high), (n_low, n_high) = (
             np.clip(s.values[[0, -1]], CLIP, 1 - CLIP) for s in sides
@@ -64,11 +64,13 @@ class SlopeAndIntercept:
         fitted = a + b * features[1]
         error = standard_errors(features, *rows, variances, fitted)[1]
         pivot = np.average(logits, weights=weights * expit(fitted) * expit(-fitted) + 1e-300)
-        error *= _inflation(sweep, lambda y, x: (y - expit(a + b * (x - centre))) * (x - pivot))
+        error *= inflation_by_groups(
+            sweep, lambda y, x: (y - expit(a + b * (x - centre))) * (x - pivot)
+        )
         return cls((b, error), intercept, clipped=clipped)
 
 
-def _inflation(sweep: ThresholdSweep, influence: Callable[[int, Floats], Floats]) -> float:
+def inflation_by_groups(sweep: ThresholdSweep, influence: Callable[[int, Floats], Floats]) -> float:
     """How much groups enlarge a standard error. `influence` takes an outcome and rows' logits."""
     if not sweep.has_groups:
         return 1.0
@@ -78,7 +80,7 @@ def _inflation(sweep: ThresholdSweep, influence: Callable[[int, Floats], Floats]
     )
 
 
-def _grouped(side: SortedScores) -> Floats:
+def grouped_logits(side: SortedScores) -> Floats:
     """Mean logits, with their weights and variances."""
     values = side.values
     if len(values) <= _MAX_ROWS:

@@ -13,6 +13,7 @@ from orangecontrib.modeleval.core.util import (
     Ints,
     Mask,
     Numbers,
+    dot,
     rows_of,
     run_starts,
     sums_by,
@@ -76,6 +77,11 @@ class SortedScores:
         block, sums = below // BLOCK, self._block_variances
         above, under = self[below : (block + 1) * BLOCK], self[block * BLOCK : below]
         return sum(sums[block + 1 :], above._variance), sum(sums[:block], under._variance)
+
+    def sum_of_squares(self, influences: Floats) -> float:
+        """The variance that these rows give a score, if they are independent."""
+        variances = self.variances
+        return dot(influences, influences if variances is None else influences * variances)
 
     def by_group(self, terms: Floats | None = None) -> Floats:
         """Each group's weighted sum of `terms`, which has a value for each row; or its weight."""

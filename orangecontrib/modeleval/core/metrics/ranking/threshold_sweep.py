@@ -8,7 +8,7 @@ import numpy as np
 from orangecontrib.modeleval.core.data import SamplingDesign
 from orangecontrib.modeleval.core.metrics.labels import ABOVE_ALL, Counts
 from orangecontrib.modeleval.core.stats.clusters import design_effect
-from orangecontrib.modeleval.core.util import Floats, Ints, Mask, Numbers, dot, run_starts
+from orangecontrib.modeleval.core.util import Floats, Ints, Mask, Numbers, run_starts
 
 from .sorted_scores import SortedScores
 
@@ -67,9 +67,7 @@ class ThresholdSweep:
     def design_effect(self, of_positives: Floats, of_negatives: Floats) -> float:
         """How many rows are worth one independent row, for a score with these rows' influences."""
         sides = list(zip(self._sides, (of_positives, of_negatives), strict=True))
-        variance = sum(
-            dot(own, own if side.variances is None else own * side.variances) for side, own in sides
-        )
+        variance = sum(side.sum_of_squares(own) for side, own in sides)
         sums = np.sum([side.by_group(own) for side, own in sides], axis=0)[self.group_sizes > 0]
         return design_effect(sums, variance, len(self) / len(sums))
 

@@ -28,6 +28,7 @@ class ErrorSums:
     zeros: int = 0
     nonzero_weight: float = math.nan
     sizes: OrderStatistics | None = None
+    of_baseline: Numbers = math.nan  # its absolute errors
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,7 @@ symmetric = _sum("Σ (|actual − predicted| / (|actual| + |predicted|))", _symm
 _of_nonzero = _sum("Σ |(actual − predicted) / actual|", _relative)
 relative = Term(_of_nonzero.symbol, lambda sums: math.nan if sums.zeros else _of_nonzero(sums))
 magnitude = Term("Σ |actual|", attrgetter("magnitude"))
+of_baseline = Term("Σ |actual − baseline|", attrgetter("of_baseline"))
 variation = Term("Σ (actual − mean)²", attrgetter("variation"))
 median = Term("median of |actual − predicted|", attrgetter("sizes.median"))
 maximum = Term("largest |actual − predicted|", attrgetter("sizes.largest"))
@@ -248,5 +250,28 @@ WAPE = Metric(
     explain=lambda s: "every actual value is zero" if s.magnitude == 0 else "",
 )
 
+RELATIVE_MAE = Metric(
+    key="Relative MAE",
+    family=Family.REGRESSION,
+    formula=absolute / of_baseline,
+    meaning=(
+        "Relative MAE is MAE divided by the baseline's MAE. Under 1, the model beats the baseline."
+    ),
+    reading="The model's errors are {percent} as large as the baseline's.",
+    prefer="a simple rule is in use already, such as repeating last week's value.",
+    misleads="a weak baseline makes any model look good.",
+    better="lower",
+    bounds=_ANY_SIZE,
+    explain=lambda s: "the baseline makes no errors" if s.of_baseline == 0 else "",
+)
+
 ESSENTIAL_REGRESSION_METRICS = (MSE, RMSE, MAE, MAPE, R2)
-REGRESSION_METRICS = (*ESSENTIAL_REGRESSION_METRICS, MEAN_ERROR, MEDIAN_AE, MAX_ERROR, SMAPE, WAPE)
+REGRESSION_METRICS = (
+    *ESSENTIAL_REGRESSION_METRICS,
+    MEAN_ERROR,
+    MEDIAN_AE,
+    MAX_ERROR,
+    SMAPE,
+    WAPE,
+    RELATIVE_MAE,
+)

@@ -27,6 +27,7 @@ from .definitions import (
     magnitude,
     maximum,
     median,
+    of_baseline,
     relative,
 )
 from .order_statistics import OrderStatistics
@@ -91,8 +92,20 @@ class RegressionScorer(Scorer):
             yield centred, centred
             if magnitude in self._terms:
                 yield np.abs(actual[block])
+            if of_baseline in self._terms:
+                yield np.abs(actual[block] - self._baseline[block])
 
         return add_up(terms, len(actual), weights, self.buckets if self.intervals else None)
+
+    @cached_property
+    def _baseline(self) -> Floats:
+        truth = self.truth
+        given = (
+            mean_of(truth.actual, truth.sample.weights)
+            if truth.baseline is None
+            else truth.baseline
+        )
+        return np.broadcast_to(given, truth.actual.shape)
 
     def _add_up(self, predicted: Floats, sizes: Floats | None) -> Floats:
         """It also puts the absolute errors into `sizes`."""
@@ -109,14 +122,19 @@ class RegressionScorer(Scorer):
         return np.concatenate((own, self._sums_of_actual))
 
     def _named(self, sums: Floats) -> ErrorSums:
-        weight, shift, squares, *magnitudes = sums[len(self._symbols) :]
+        weight, shift, squares, *others = sums[len(self._symbols) :]
+        # Adding 0 times itself turns a sum that has overflowed into NaN.
+        sizes = (total + 0 * total for total in others)
+        of_actual, baseline = (
+            next(sizes) if t in self._terms else np.nan for t in (magnitude, of_baseline)
+        )
         variation = squares - shift * shift / weight
         return ErrorSums(
             weight,
             dict(zip(self._symbols, sums, strict=False)),
-            # Adding 0 times itself turns a sum that has overflowed into NaN.
-            magnitudes[0] + 0 * magnitudes[0] if magnitudes else np.nan,
+            of_actual,
             # Of a constant target only rounding is left, and dividing by that gives nonsense.
             variation * (variation > 1e-10 * squares),
             *self._zeros,
+            of_baseline=baseline,
         )
