@@ -9,8 +9,17 @@ from importlib.metadata import version
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")  # Qt reads it when it is imported
 os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")
 
-SPEED = "widgets", "variety", "dragging", "start", "fits", "core", "intervals"
-SIMULATIONS = "coverage", "grid", "crossfit", "calibration", "differences", "confidence", "groups"
+SPEED = "widgets", "variety", "dragging", "start", "fits", "subgroups", "core", "intervals"
+SIMULATIONS = (
+    "coverage",
+    "grid",
+    "crossfit",
+    "calibration",
+    "differences",
+    "confidence",
+    "groups",
+    "noise",
+)
 
 
 def main() -> None:
@@ -41,6 +50,7 @@ def main() -> None:
         fits,
         groups,
         intervals,
+        subgroups,
         widgets,
     )
     from .peers import rapidstats
@@ -61,6 +71,8 @@ def main() -> None:
         "dragging": lambda: widgets.dragging(args.rows, args.seed),
         "start": widgets.start,
         "fits": lambda: fits.run(args.seed),
+        "subgroups": lambda: subgroups.run(args.seed, million),
+        "noise": lambda: subgroups.run_noise(args.trials, args.seed),
         "core": lambda: core.run(steps, args.seed),
         "intervals": lambda: intervals.run(steps, args.seed),
         "coverage": lambda: coverage.run(args.trials, args.seed, args.case),

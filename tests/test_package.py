@@ -42,7 +42,7 @@ def widgets(driver):
 def test_the_category_has_the_widgets_with_distinct_icons(widgets, installed):
     names = ["Regression Metrics", "Confusion Scores", "Threshold Tuner", "Calibration Diagram"]
     names += ["ROC and PR Curves", "Cross-Validate", "Three-Way Split", "Fit Diagnosis"]
-    names += ["Compare Models", "Evaluation Report", "Import Predictions"]
+    names += ["Compare Models", "Subgroup Scores", "Evaluation Report", "Import Predictions"]
     assert [widget.name for widget in widgets] == names
     category = runner.registry().category("Model Evaluation")
     icons = [installed / "widgets" / entry.icon for entry in (category, *widgets)]

@@ -15,6 +15,7 @@ from orangecontrib.modeleval.widgets.owfitdiagnosis import OWFitDiagnosis
 from orangecontrib.modeleval.widgets.owimportpredictions import OWImportPredictions
 from orangecontrib.modeleval.widgets.owregressionmetrics import OWRegressionMetrics
 from orangecontrib.modeleval.widgets.owrocandprcurves import OWROCAndPRCurves
+from orangecontrib.modeleval.widgets.owsubgroupscores import OWSubgroupScores
 from orangecontrib.modeleval.widgets.owthreewaysplit import OWThreeWaySplit
 from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
 
@@ -24,6 +25,7 @@ ON_NUMBERS = [OWRegressionMetrics, *ON_ANYTHING]
 ON_CLASSES = [OWConfusionScores, *ON_PROBABILITIES, *ON_ANYTHING]
 ON_RESULTS = [OWRegressionMetrics, *ON_CLASSES]
 ON_DATA = [OWThreeWaySplit, OWCrossValidate, OWFitDiagnosis, OWImportPredictions]
+ALL_WIDGETS = [*ON_RESULTS, OWSubgroupScores, *ON_DATA]
 
 
 def refusal(driver, widget):

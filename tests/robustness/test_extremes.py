@@ -16,7 +16,7 @@ from Orange.modelling import TreeLearner
 from pytest import approx
 
 from tests.helpers import cells, give_learner, make_results, random_results
-from tests.robustness.kinds import ON_DATA, ON_NUMBERS, ON_RESULTS, refusal
+from tests.robustness.kinds import ALL_WIDGETS, ON_DATA, ON_NUMBERS, ON_RESULTS, refusal
 
 
 @pytest.mark.parametrize("kind", ON_NUMBERS)
@@ -65,7 +65,7 @@ def named_input(kind, name):
     return results
 
 
-@pytest.mark.parametrize("kind", ON_RESULTS + ON_DATA)
+@pytest.mark.parametrize("kind", ALL_WIDGETS)
 @pytest.mark.parametrize("name", NAMES, ids=["html", "formula", "thai", "long"])
 def test_names_stay_text_and_fit(driver, kind, name):
     widget = driver.open(kind, named_input(kind, name))

@@ -21,7 +21,7 @@ from Orange.preprocess import Normalize
 
 from orangecontrib.modeleval.views.kit.controls import NameCombo
 from tests.helpers import cross_validated, make_results, random_results
-from tests.robustness.kinds import ON_DATA, ON_RESULTS, content
+from tests.robustness.kinds import ALL_WIDGETS, content
 
 #: More find more, and take longer.
 SESSIONS = int(os.environ.get("MODELEVAL_SESSIONS", 6))
@@ -161,7 +161,7 @@ def machine(driver, kind):
     return Session
 
 
-@pytest.mark.parametrize("kind", ON_RESULTS + ON_DATA)
+@pytest.mark.parametrize("kind", ALL_WIDGETS)
 def test_sessions(driver, kind):
     before = {name: list(map(content, values)) for name, values in signals().items()}
     limits = settings(

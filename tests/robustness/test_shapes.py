@@ -15,7 +15,9 @@ from sklearn import metrics as sk
 
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
 from orangecontrib.modeleval.widgets.owcrossvalidate import OWCrossValidate
+from orangecontrib.modeleval.widgets.owevaluationreport import OWEvaluationReport
 from orangecontrib.modeleval.widgets.owimportpredictions import OWImportPredictions
+from orangecontrib.modeleval.widgets.owsubgroupscores import OWSubgroupScores
 from orangecontrib.modeleval.widgets.owthreewaysplit import OWThreeWaySplit
 from tests.helpers import cells, give_learner
 from tests.robustness.kinds import (
@@ -239,3 +241,20 @@ def test_odd_tables(driver, kind, name):
         assert np.isfinite(sent[0].predicted).all()
     else:
         assert np.isfinite(sent[0].get_column("Validation")).all()
+
+
+@pytest.mark.parametrize(
+    ("of_classes", "shape"), [(kind, shape) for kind in (True, False) for shape in shapes(kind)]
+)
+def test_subgroups_and_the_saved_report(driver, of_classes, shape):
+    results = shapes(of_classes)[shape]
+    scores = evaluated(
+        driver, OWSubgroupScores, results, results.data is None or shape == "no rows"
+    )
+    if scores is not None:
+        rows = results.row_indices[~np.isnan(results.actual)]
+        assert scores.get_column("Rows")[scores.get_column("Model") == "Baseline"].sum() == len(
+            set(rows)
+        )
+    if shape != "no rows":
+        assert "Software" in driver.open(OWEvaluationReport, results).document().html()

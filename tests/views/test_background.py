@@ -12,7 +12,7 @@ from orangecontrib.modeleval.core.util.messages import InputError
 from orangecontrib.modeleval.widgets.common.base import ComputingWidget
 from orangecontrib.modeleval.widgets.common.orange_internals import one_summary
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
-from tests.robustness.kinds import ON_DATA, ON_RESULTS
+from tests.robustness.kinds import ALL_WIDGETS
 
 
 class Worker(ComputingWidget):
@@ -103,6 +103,6 @@ def test_the_status_bar_is_laid_out_once_for_all_outputs(driver, monkeypatch):
     assert calls == [1]
 
 
-@pytest.mark.parametrize("kind", ON_RESULTS + ON_DATA)
+@pytest.mark.parametrize("kind", ALL_WIDGETS)
 def test_a_widget_has_at_most_two_of_our_base_classes(kind):
     assert sum("modeleval" in base.__module__ for base in kind.__mro__[1:]) <= 2

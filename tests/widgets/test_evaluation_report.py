@@ -208,28 +208,25 @@ def test_it_opens_on_what_needs_action_and_folds_the_passed_checks(driver):
     assert widget.findings.others.isVisible()
 
 
-@pytest.mark.parametrize(("name", "pictures"), [("titanic", 3), ("housing", 3)])
+@pytest.mark.parametrize(("name", "pictures"), [("titanic", 5), ("housing", 4)])
 def test_the_saved_page_stands_alone(driver, tmp_path, name, pictures):
     widget = report(driver, cross_validated(name))
-    widget.save_html(tmp_path / "report.html")
+    widget.save(tmp_path / "report.html", "HTML")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"] * pictures
     assert re.findall("<h3>(.*?)</h3>", page) == [
-        "Conclusion",
-        "Scores",
-        "Checks",
-        "Plots",
-        "Definitions",
+        *("Summary", "Data and validation", "Scores", "Figures", "Subgroups", "Checks"),
+        *("Reporting checklist", "Methods"),
     ]
     assert "10-fold cross-validation" in page
 
-    widget.save_html(tmp_path / "absent" / "report.html")
+    widget.save(tmp_path / "absent" / "report.html", "HTML")
     assert "could not be saved" in str(*widget.Error.active)
 
 
 def test_the_saved_page_is_the_same_in_a_dark_palette(driver, tmp_path):
     def saved():
-        report(driver, classes()).save_html(tmp_path / "report.html")
+        report(driver, classes()).save(tmp_path / "report.html", "HTML")
         return (tmp_path / "report.html").read_bytes()
 
     light, usual = saved(), QApplication.palette()

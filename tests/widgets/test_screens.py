@@ -9,9 +9,9 @@ from Orange.modelling import KNNLearner
 
 from orangecontrib.modeleval.views.plotting.plot import Plot
 from tests.helpers import cross_validated, give_learner
-from tests.robustness.kinds import ON_DATA, ON_RESULTS
+from tests.robustness.kinds import ALL_WIDGETS
 
-pytestmark = pytest.mark.parametrize("kind", [*ON_RESULTS, *ON_DATA], ids=lambda kind: kind.name)
+pytestmark = pytest.mark.parametrize("kind", ALL_WIDGETS, ids=lambda kind: kind.name)
 
 
 def filled(driver, kind, **settings):

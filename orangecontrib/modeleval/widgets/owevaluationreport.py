@@ -1,6 +1,7 @@
 """Evaluation Report: the right scores, what could be wrong with them, and a page to hand in."""
 
 from collections.abc import Callable
+from dataclasses import astuple
 from functools import partial
 from pathlib import Path
 
@@ -12,31 +13,39 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Output
 
-from orangecontrib.modeleval.bridge.jobs.report import Connected, assess_inputs
+from orangecontrib.modeleval.bridge.jobs.report import Connected, assess_inputs, dossier_of
 from orangecontrib.modeleval.bridge.results import Needs
 from orangecontrib.modeleval.core.analyses.overview.metric_advice import QUESTIONS, Answers
 from orangecontrib.modeleval.core.analyses.report.checks import Status
+from orangecontrib.modeleval.core.analyses.report.dossier import AuthorsText, Dossier
 from orangecontrib.modeleval.core.analyses.report.evaluate import Assessment
 from orangecontrib.modeleval.core.data import Focus
 from orangecontrib.modeleval.core.tables import ScoreSheet
 from orangecontrib.modeleval.core.util import Progress
-from orangecontrib.modeleval.views.report.document import document_html, sections_html
+from orangecontrib.modeleval.views.report.document import Document
 from orangecontrib.modeleval.views.report.page import FindingsView, MainPlots, Summary, TestScores
+from orangecontrib.modeleval.views.report.pdf import pdf_of
 from orangecontrib.modeleval.views.report.question_controls import QuestionControls
+from orangecontrib.modeleval.views.report.text_form import TextForm
 from orangecontrib.modeleval.views.scores import TableView
 from orangecontrib.modeleval.widgets.common.results import ResultsWidget
+from orangecontrib.modeleval.widgets.common.subgroup_choice import SubgroupChoiceBox
+
+#: Each format's filter in the file dialog, and its suffixes.
+_FORMATS = {"PDF": ("PDF (*.pdf)", [".pdf"]), "HTML": ("Web page (*.html)", [".html", ".htm"])}
 
 
 class OWEvaluationReport(ResultsWidget[Assessment]):
     name = "Evaluation Report"
-    description = (
-        "Choose the right scores, check the evaluation for mistakes, and save it as one page."
-    )
+    description = "Choose the right scores, check the evaluation for mistakes, and save a report."
     icon = "icons/evaluation-report-symbolic.svg"
     priority = 90
-    keywords = "evaluation report, which metric, checks, findings, summary, html, model card"
+    keywords = (
+        "evaluation report, which metric, checks, findings, summary, html, pdf, tripod, model card"
+    )
 
     needs = Needs.ANY
+    rare_settings = "group_by", "baseline_column", "by"
     table_outputs = ("findings",)
 
     class Inputs(ResultsWidget.Inputs):
@@ -54,6 +63,11 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
     costlier: str = Setting(Answers.costlier, schema_only=True)
     large_misses: str = Setting(Answers.large_misses, schema_only=True)
     errors_in: str = Setting(Answers.errors_in, schema_only=True)
+    baseline_column: str | None = Setting(None, schema_only=True)
+    by: list[str] = Setting([], schema_only=True)
+    report_title: str = Setting("", schema_only=True)
+    purpose: str = Setting("", schema_only=True)
+    data_source: str = Setting("", schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,9 +76,19 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
         self._folder = Path.home()
         self.questions = QuestionControls(self.controlArea)
         self.questions.answered.connect(self._answer)
-        self.save_button = gui.button(
-            self.controlArea, self, "Save as HTML…", self._ask_to_save, autoDefault=False
-        )
+        self.save_buttons = [
+            gui.button(
+                self.controlArea,
+                self,
+                f"Save as {kind}…",
+                partial(self._ask_to_save, kind),
+                autoDefault=False,
+            )
+            for kind in _FORMATS
+        ]
+        self.subgroups = SubgroupChoiceBox(self.more.body, self._set_subgroups)
+        self.form = TextForm(self._authors_text)
+        self.form.edited.connect(self._set_text)
         self.overview, self.findings = Summary(), FindingsView()
         self.test_scores, self.plots = TestScores(), MainPlots()
         self._soon = QTimer(self, singleShot=True, interval=0)  # no job may start as another ends
@@ -78,6 +102,7 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
                 "All scores": self.table.pane,
                 "Test rows": self.test_scores,
                 "Plots": self.plots,
+                "Your text": self.form,
             }
         )
 
@@ -96,7 +121,7 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
     def evaluator(self) -> Callable[[Focus, Progress], Assessment]:
         return partial(
             assess_inputs,
-            inputs=Connected(self.results, self.training_results, self.test_results),
+            inputs=self._inputs,
             answers=self.answers,
             all_classes=self.all_classes,
             memo=self.memo,
@@ -107,7 +132,9 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
         self.questions.show_answers(
             self.answers, bool(result.focus.predictions.classes) if result else None
         )
-        self.save_button.setEnabled(result is not None)
+        for button in self.save_buttons:
+            button.setEnabled(result is not None)
+        self.subgroups.offer(self.data, self.by)
         self.plots.set_plots(None)
         if result is None:
             self.overview.figure.clear()
@@ -141,13 +168,38 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
         )
         return "\n".join((super().summary(), self.current.headline, self.current.lead, *warnings))
 
-    def report_content(self) -> None:
-        self.report_raw(sections_html(self.current, self.table.shown, self._test_view()))
+    @property
+    def _inputs(self) -> Connected:
+        return Connected(self.results, self.training_results, self.test_results)
 
-    def save_html(self, path: Path) -> None:
-        html = document_html(self.current, self.table.shown, self._test_view())
+    @property
+    def _authors_text(self) -> AuthorsText:
+        return AuthorsText(self.report_title, self.purpose, self.data_source)
+
+    def _set_text(self, typed: AuthorsText) -> None:
+        self.report_title, self.purpose, self.data_source = astuple(typed)
+
+    def _set_subgroups(self, by: list[str]) -> None:
+        self.by = by
+        self.subgroups.offer(self.data, by)
+
+    def _dossier(self) -> Callable[[], Dossier]:
+        """The slow part of the document, for any thread."""
+        make = partial(dossier_of, self.current, self._inputs, self.by)
+        return partial(self.memo.get, "dossier", (self.current, self.by), make)
+
+    def document(self) -> Document:
+        return Document.of(
+            self._dossier()(), self._authors_text, self.table.shown, self._test_view()
+        )
+
+    def report_content(self) -> None:
+        self.report_raw(self.document().body())
+
+    def save(self, path: Path, kind: str) -> None:
+        document = self.document()
         try:
-            path.write_text(html, encoding="utf-8")
+            path.write_bytes(pdf_of(document) if kind == "PDF" else document.html().encode())
         except OSError as error:
             self.error(f"The report could not be saved: {error.strerror}. Choose another folder.")
         else:
@@ -155,22 +207,22 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
             self.information("The report is saved.")
             self._folder = path.parent
 
-    def _ask_to_save(self) -> None:
-        dialog = QFileDialog(
-            self,
-            "Save the report",
-            str(self._folder / "Evaluation report.html"),
-            "Web page (*.html)",
-        )
+    def _ask_to_save(self, kind: str, _checked: bool = False) -> None:
+        names, suffixes = _FORMATS[kind]
+        suggested = self._folder / f"Evaluation report{suffixes[0]}"
+        dialog = QFileDialog(self, "Save the report", str(suggested), names)
         dialog.setAcceptMode(QFileDialog.AcceptSave)
-        dialog.setDefaultSuffix("html")
+        dialog.setDefaultSuffix(suffixes[0])
         if dialog.exec() and self.evaluation is not None:
             path = Path(dialog.selectedFiles()[0])
             # Qt takes the 2 of "report 1.2" for a suffix. No file is replaced unasked.
-            longer = path.with_name(f"{path.name}.html")
-            self.save_html(
-                path if path.suffix.lower() in (".html", ".htm") or longer.exists() else longer
-            )
+            longer = path.with_name(path.name + suffixes[0])
+            path = path if path.suffix.lower() in suffixes or longer.exists() else longer
+            save = partial(self.save, path, kind)
+            if self.task is None:
+                self.compute_aside(self._dossier(), save)
+            else:
+                save()
         dialog.deleteLater()
 
     def _test_view(self) -> TableView | None:

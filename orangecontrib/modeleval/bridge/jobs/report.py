@@ -1,26 +1,34 @@
 """An assessment, with the training and test results that are connected beside the evaluation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from Orange.evaluation import Results
 
+from orangecontrib.modeleval.bridge.data.features import data_column
 from orangecontrib.modeleval.bridge.results import (
     Needs,
     copies_in_training,
     leaking_subject,
+    linked_data,
     read_beside,
     shared_rows_or_copies,
+    used_rows,
 )
 from orangecontrib.modeleval.core.analyses.overview.evaluate import Overview
 from orangecontrib.modeleval.core.analyses.overview.metric_advice import Answers, advise
 from orangecontrib.modeleval.core.analyses.report.context import AuxiliaryResults, ReportContext
+from orangecontrib.modeleval.core.analyses.report.dossier import Dossier
 from orangecontrib.modeleval.core.analyses.report.evaluate import Assessment, assess
+from orangecontrib.modeleval.core.analyses.report.plain_summary import reported_rows
 from orangecontrib.modeleval.core.data import Focus
 from orangecontrib.modeleval.core.util import InputError, Memo, Message, Progress
 
 from .matching import Evaluated
+from .subgroups import subgroups_of
+
+_MAX_DESCRIBED = 25  # features
 
 
 @dataclass(frozen=True)
@@ -110,3 +118,19 @@ def _mismatches(overview: Overview, test: AuxiliaryResults) -> Iterator[Message]
                 f"The test results do not say that they have the evaluation's {what}. Take them "
                 f"from the Test Results output of {widget}."
             )
+
+
+def dossier_of(result: Assessment, inputs: Connected, by: Sequence[str]) -> Dossier:
+    """`by` names the columns of the subgroups."""
+    overview, _ = reported_rows(result)
+    results = inputs.results if overview is result.case.overview else inputs.test
+    predictions, data = overview.focus.predictions, linked_data(results)
+    if data is None:
+        return Dossier.of(result, None, [], 0)
+    try:
+        subgroups = subgroups_of(results, predictions, by)
+    except InputError:  # there is no such column, or it has too many values
+        subgroups = None
+    names, rows = [column.name for column in data.domain.attributes], used_rows(predictions.sample)
+    columns = [data_column(data, rows, name) for name in names[:_MAX_DESCRIBED]]
+    return Dossier.of(result, subgroups, columns, len(names))

@@ -64,14 +64,14 @@ from orangecontrib.modeleval.core.util import (
 MAX_CURVES = 20  # of classes or of folds, drawn at once
 RARE = 0.1
 POOLING_GAP = 0.01
-_UNRANKED = "no fold has rows of two classes, as in leave-one-out"
+UNRANKED = "no fold has rows of two classes, as in leave-one-out"
 _CLEARLY_RANKED = 0.6  # for the lower bound of AUC
 
 _DRAWN = 1000  # points of a curve
 
 _NO_RANKING = Message(
     "AUC is not defined for these folds. Use stratified k-fold cross-validation.",
-    f"A weak model has no AUC here, because {_UNRANKED}. Its curves compare rows that different "
+    f"A weak model has no AUC here, because {UNRANKED}. Its curves compare rows that different "
     "models scored, so they are too low. Use stratified k-fold cross-validation.",
 )
 
@@ -173,7 +173,7 @@ def _drawn(sweep: ThresholdSweep) -> Drawn:
     return np.where(thresholds < ABOVE_ALL, thresholds.clip(max=1), thresholds), below, counts
 
 
-def _without_fold_levels(predictions: Predictions) -> Predictions:
+def without_fold_levels(predictions: Predictions) -> Predictions:
     """A model that gives all rows of a fold one probability ranks nothing, so all rows are tied.
 
     Pooled as they are, the folds with more positive rows would get the lower probabilities.
@@ -199,8 +199,8 @@ def _without_pooling_bias(row: ScoreRow) -> ScoreRow:
     It lowers a strong model's only a little, so that one keeps its scores.
     """
     if not row.estimates[AUC.key].low > _CLEARLY_RANKED:
-        return replace(row, estimates=dict.fromkeys(row.estimates, Estimate(note=_UNRANKED)))
-    note = f"it is a little too low, because {_UNRANKED}"
+        return replace(row, estimates=dict.fromkeys(row.estimates, Estimate(note=UNRANKED)))
+    note = f"it is a little too low, because {UNRANKED}"
     return replace(row, estimates={n: replace(e, note=note) for n, e in row.estimates.items()})
 
 
@@ -213,7 +213,7 @@ def evaluate_ranking(
     """The scores, and for one class each model's curve. `refocused` adds the other curves."""
     if not 0 < max_fpr <= 1:
         raise InputError("The range of partial AUC must end above 0, and at 1 or less.")
-    predictions = _without_fold_levels(focus.predictions)
+    predictions = without_fold_levels(focus.predictions)
     averaged = focus.is_averaged(all_classes)
     shares = predictions.class_totals / predictions.class_totals.sum()
     drawn: list[Drawn] = []
@@ -244,7 +244,7 @@ def evaluate_ranking(
         else {PARTIAL_AUC.key: f"FPR ≤ {text.exact(max_fpr)}"},
     )
     messages = tuple(_messages(summary, None if averaged else shares[focus.positive]))
-    if any(row.estimates[AUC.key].note == _UNRANKED for row in rows):
+    if any(row.estimates[AUC.key].note == UNRANKED for row in rows):
         messages = (_NO_RANKING,)
     summary = replace(summary, messages=messages)
     if averaged:

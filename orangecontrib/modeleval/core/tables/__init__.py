@@ -17,6 +17,7 @@ from .score_sheet import (
     ScoreRow,
     ScoreSheet,
     Stage,
+    Subgroup,
     complete_sheet,
     describe_baseline,
     model_row,

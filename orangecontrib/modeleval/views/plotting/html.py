@@ -14,14 +14,14 @@ from .plot import Figure
 _SHARPNESS = 2  # a picture's pixels to the screen's, so that it prints well
 
 
-def table_html(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+def table_html(headings: Iterable[str], rows: Iterable[Iterable[str]], side: str = "right") -> str:
     """Plain headings over cells that are HTML already; the first of a row is its name."""
 
     def line(cells: Iterable[str], tag: str) -> str:
         first, *others = cells
-        aligned = 'style="text-align: right; vertical-align: top; padding-left: 12px"'
+        aligned = f'style="text-align: {side}; vertical-align: top; padding-left: 12px"'
         right = "".join(f"<{tag} {aligned}>{cell}</{tag}>" for cell in others)
-        return f'<tr><th style="text-align: left">{first}</th>{right}</tr>'
+        return f'<tr><th style="text-align: left; vertical-align: top">{first}</th>{right}</tr>'
 
     lines = [line(map(escape, headings), "th"), *(line(row, "td") for row in rows)]
     return f"<table>{''.join(lines)}</table>"
@@ -29,6 +29,11 @@ def table_html(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
 
 def plain_table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     return table_html(headings, (map(escape, row) for row in rows))
+
+
+def text_table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """A table of plain words, all set to the left."""
+    return table_html(headings, (map(escape, row) for row in rows), "left")
 
 
 def two_lines(first: str, second: str, best: bool = False) -> str:

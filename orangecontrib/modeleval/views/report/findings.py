@@ -17,6 +17,10 @@ _MARKS = {
 
 
 def findings_html(groups: Sequence[Group]) -> str:
+    return "".join(findings_blocks(groups))
+
+
+def findings_blocks(groups: Sequence[Group]) -> list[str]:
     """Paragraphs, since Qt takes ten times as long to lay out a table."""
     skipped: dict[str, list[str]] = {}
     for group in groups:
@@ -28,7 +32,7 @@ def findings_html(groups: Sequence[Group]) -> str:
         f"{escape(', '.join(codes))}: {escape(evidence)}" for evidence, codes in skipped.items()
     )
     rest = _entry(Status.NOT_APPLICABLE, "", "<br>".join(lines)) if skipped else ""
-    return "".join(_group_html(g) for g in groups if g.status != Status.NOT_APPLICABLE) + rest
+    return [*(_group_html(g) for g in groups if g.status != Status.NOT_APPLICABLE), rest]
 
 
 def _group_html(group: Group) -> str:

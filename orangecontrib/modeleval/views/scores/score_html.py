@@ -21,6 +21,11 @@ def scores_html(view: TableView) -> str:
 
 
 def score_tables(view: TableView) -> str:
+    return "<br>".join(score_bands(view))
+
+
+def score_bands(view: TableView) -> list[str]:
+    """The table in parts that each fit a page's width."""
     sheet, rows, tables = view.sheet, view.rows, []
     names = []
     for row in rows:
@@ -38,7 +43,7 @@ def score_tables(view: TableView) -> str:
         metrics = view.metrics[start : start + size]
         cells = zip(names, *map(column, metrics), strict=True)
         tables.append(table_html([view.first_heading, *map(sheet.heading, metrics)], cells))
-    return "<br>".join(tables)
+    return tables
 
 
 def definitions_html(view: TableView, metrics: Sequence[Metric]) -> str:

@@ -10,7 +10,7 @@ from orangecontrib.modeleval.core.analyses.calibration.evaluate import (
 from orangecontrib.modeleval.core.analyses.confusion.evaluate import evaluate_confusion
 from orangecontrib.modeleval.core.analyses.curves import Curves, evaluate_ranking
 from orangecontrib.modeleval.core.analyses.regression.evaluate import evaluate_regression
-from orangecontrib.modeleval.core.data import NO_PROBABILITY, NO_THRESHOLD, Costs, Focus
+from orangecontrib.modeleval.core.data import NO_PROBABILITY, NO_THRESHOLD, Costs, Focus, Provenance
 from orangecontrib.modeleval.core.metrics.base import Family, Metric
 from orangecontrib.modeleval.core.metrics.labels import COST
 from orangecontrib.modeleval.core.metrics.probabilities.scorer import ProbabilityScorer
@@ -143,11 +143,8 @@ class Overview:
         provenance, rows = self.focus.predictions.provenance, []
         for row in self.sheet.rows:
             kept = row
-            for lacks, family, reason in (
-                (provenance.lacks_labels(row.model), Family.LABELS, NO_THRESHOLD),
-                (provenance.scale(row.model), Family.PROBABILITIES, NO_PROBABILITY),
-            ):
-                if lacks:
+            for family in Family:
+                if reason := raw_score_lacks(provenance, row.model, family):
                     kept = kept.without(
                         (m for m in self.sheet.metrics if m.family is family), reason
                     )
@@ -158,6 +155,13 @@ class Overview:
         """The table with these columns first, as far as it has them."""
         essential = filter(None, map(self.sheet.metric, dict.fromkeys(names)))
         return replace(self.sheet, essential=tuple(essential))
+
+
+def raw_score_lacks(provenance: Provenance, model: str, family: Family) -> str:
+    """Why a model has no scores of this family, if that is because it is a raw score."""
+    if family is Family.LABELS and provenance.lacks_labels(model):
+        return NO_THRESHOLD
+    return NO_PROBABILITY if family is Family.PROBABILITIES and provenance.scale(model) else ""
 
 
 def _joined(sheet: ScoreSheet, *others: ScoreSheet) -> ScoreSheet:

@@ -26,6 +26,7 @@ from orangecontrib.modeleval.core.util import Message, Progress, text
 
 from .checks import CHECKS, SUBJECT_CHECK, TRY_A_THRESHOLD, Check, Finding, Status, run_checks
 from .context import ReportContext
+from .description import earlier_choices
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Plotted:
     diagram: Diagram | None = None
 
     @classmethod
-    def of(cls, overview: Overview) -> "Plotted":
+    def of(cls, overview: Overview, drawing: Drawing | None = None) -> "Plotted":
         focus, predictions = overview.focus, overview.focus.predictions
         if not predictions.classes:
             regression = Regression(focus, overview.sheet, overview.scorings[Family.REGRESSION])
@@ -55,7 +56,7 @@ class Plotted:
         diagram = (
             None
             if shown.scale()
-            else Diagram.of(replace(overview.calibration, focus=shown), Drawing())
+            else Diagram.of(replace(overview.calibration, focus=shown), drawing or Drawing())
         )
         is_undecided = predictions.provenance.lacks_labels(focus.model.name)
         return cls(None, None if is_undecided else matrix, curves, diagram)
@@ -128,8 +129,14 @@ class Assessment:
     def lead(self) -> str:
         """Which score to judge by, why, and which model that favours."""
         advice = self.case.advice
-        choice = f"Judge by {self.shown.heading(advice.primary)}. {advice.reason}"
-        ranking = self.comparison.among_models()
+        return (
+            f"Judge by {self.shown.heading(advice.primary)}. {advice.reason} {self.ranking}".strip()
+        )
+
+    @property
+    def ranking(self) -> str:
+        """Which model is best, if there are several."""
+        advice, ranking = self.case.advice, self.comparison.among_models()
         if ranking and self.focus.predictions.provenance.seen_in_training:
             ranking = "On training rows, no model can be called the best."
         elif ranking and advice.reference_metric is not advice.primary:
@@ -137,15 +144,7 @@ class Assessment:
                 f"Guessing can raise {advice.primary.label}, so models are compared by another "
                 f"score. {ranking}"
             )
-        return " ".join(filter(None, (choice, ranking)))
-
-    @property
-    def methods(self) -> str:
-        return (
-            "A 95% confidence interval contains the true score for 95% of test sets like this "
-            "one. A p-value is the chance that equally good models would differ this much. "
-            f"{self.comparison.method()}"
-        )
+        return ranking
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -166,13 +165,7 @@ class Assessment:
 
     def choices(self) -> list[str]:
         """What earlier widgets did to the predictions."""
-        provenance = self.focus.predictions.provenance
-        lines = [
-            f"{text.shorten(name)}: {'; then '.join(map(str, record.in_force))}."
-            for name, record in provenance.records.items()
-        ]
-        rules = dict.fromkeys(step.rule for step in provenance.thresholds.values())
-        return [*lines, *filter(None, rules)]
+        return list(earlier_choices(self.focus.predictions))
 
     @cached_property
     def tables(self) -> dict[str, LazyColumns]:

@@ -18,11 +18,12 @@ from .definitions import (
     LABEL_SCORES,
     MCC,
     PRECISION,
+    PREVALENCE,
     RECALL,
     SPECIFICITY,
     f_beta,
     label_estimates,
 )
-from .likelihood_ratios import LABEL_METRICS
+from .likelihood_ratios import LABEL_METRICS, LIKELIHOOD_RATIOS
 from .net_benefit import NET_BENEFIT, net_benefit_estimate
 from .scorer import LabelScorer

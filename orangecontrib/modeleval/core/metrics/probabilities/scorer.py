@@ -1,8 +1,7 @@
 """Scoring predicted probabilities."""
 
-import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import override
 
@@ -122,9 +121,9 @@ class ProbabilityScorer(Scorer):
     def _losses(self, predicted: Floats) -> Estimates:
         own, clipped = self.loss_sums(predicted)
         sums = np.vstack((own.reshape(len(own), -1), self._baseline_losses))
+        if np.allclose(sums[1], sums[3], 1e-9, 0):  # it is the baseline, but for rounding
+            sums[1] = sums[3]
         totals = _named(sums.sum(axis=1))
-        if math.isclose(totals.squared, totals.of_baseline):  # but for rounding
-            totals = replace(totals, squared=totals.of_baseline)
         spread = BootstrapT(sums, _named) if self.intervals else None
         scaled = estimate_all([SCALED_BRIER], totals, spread)
         return loss_estimates(own, clipped, self.truth) | scaled

@@ -1,0 +1,1 @@
+"""For whom a model fails: its scores in subgroups of the rows."""
