@@ -25,7 +25,15 @@ from tests.robustness.kinds import ALL_WIDGETS, content
 
 #: More find more, and take longer.
 SESSIONS = int(os.environ.get("MODELEVAL_SESSIONS", 6))
-BUTTONS = "Correct", "Misclassified", "Clear", "Random", "Guess again"
+BUTTONS = (
+    "Correct",
+    "Misclassified",
+    "Clear",
+    "Random",
+    "Guess again",
+    "Start an exercise",
+    "One outlier",
+)
 
 
 @cache
@@ -52,6 +60,7 @@ def signals():
     return {
         **dict.fromkeys(("Evaluation Results", "Test Results", "Training Results"), results),
         "Data": tables,
+        "Students": [Table("zoo"), heart],
         "Model": [model, TreeLearner()(Table("housing")[::10])],
         "Learner": [KNNLearner(), NaiveBayesLearner()],
         "Preprocessor": [Normalize()],

@@ -10,7 +10,7 @@ from Orange.base import Model
 from Orange.data import Table
 from pytest import approx
 
-from orangecontrib.modeleval.views.report.pdf import paginated
+from orangecontrib.modeleval.views.plotting.pdf import paginated
 from orangecontrib.modeleval.widgets.owevaluationreport import OWEvaluationReport
 from tests.chains.building import linked, scored, shown, simulated, tuner, with_metas
 from tests.helpers import counts_of, cross_validated, random_results

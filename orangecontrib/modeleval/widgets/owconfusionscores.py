@@ -11,21 +11,32 @@ from Orange.widgets.widget import Output
 
 from orangecontrib.modeleval.bridge.results import Needs
 from orangecontrib.modeleval.core.analyses.confusion.evaluate import Confusion, evaluate_confusion
-from orangecontrib.modeleval.core.analyses.confusion.practice import (
+from orangecontrib.modeleval.core.analyses.confusion.selection import Cells, in_cells
+from orangecontrib.modeleval.core.analyses.exercises.counts import (
+    counts_exercise,
     practice_predictions,
+    questions_on,
     story_named,
 )
-from orangecontrib.modeleval.core.analyses.confusion.selection import Cells, in_cells
+from orangecontrib.modeleval.core.analyses.exercises.homework import Exercise
 from orangecontrib.modeleval.core.data import Focus, NamedCosts, with_cost
 from orangecontrib.modeleval.core.metrics.base import Metric
-from orangecontrib.modeleval.core.metrics.labels import AVERAGES, ESSENTIAL_LABEL_METRICS, MEASURES
+from orangecontrib.modeleval.core.metrics.labels import (
+    AVERAGES,
+    ESSENTIAL_LABEL_METRICS,
+    LABEL_SCORES,
+    MEASURES,
+    Counts,
+)
 from orangecontrib.modeleval.core.tables import LazyColumns, ScoreRow
 from orangecontrib.modeleval.core.util import Progress
 from orangecontrib.modeleval.views.confusion.confused_pairs import PairTable, pairs_html
 from orangecontrib.modeleval.views.confusion.cost_panel import CostPanel, costs_html
 from orangecontrib.modeleval.views.confusion.icon_array import IconArray
-from orangecontrib.modeleval.views.confusion.practice_controls import Exercise, PracticeControls
-from orangecontrib.modeleval.views.confusion.quiz import Quiz
+from orangecontrib.modeleval.views.exercises.base_rate import BaseRatePanel
+from orangecontrib.modeleval.views.exercises.count_controls import CountExercise, PracticeControls
+from orangecontrib.modeleval.views.exercises.quiz import Quiz
+from orangecontrib.modeleval.views.exercises.which_metric import WhichMetric
 from orangecontrib.modeleval.views.kit import NameCombo, beside, column
 from orangecontrib.modeleval.views.matrix.cells import matrix_html
 from orangecontrib.modeleval.views.matrix.view import MatrixView
@@ -36,19 +47,20 @@ from orangecontrib.modeleval.views.scores import (
     TableView,
     classes_html,
 )
-from orangecontrib.modeleval.widgets.common.results import ResultsWidget
+from orangecontrib.modeleval.widgets.common.practice import PracticeWidget
 from orangecontrib.modeleval.widgets.common.selection import Selection
 
 
-class OWConfusionScores(ResultsWidget[Confusion]):
+class OWConfusionScores(PracticeWidget[Confusion]):
     name = "Confusion Scores"
     description = "See the confusion matrix, and how accuracy, precision and recall come from it."
     icon = "icons/confusion-scores-symbolic.svg"
     priority = 20
     keywords = (
         "confusion scores, matrix, accuracy, precision, recall, sensitivity, specificity, f1, "
-        "mcc, kappa, cost, practice, positive predictive value, true positive rate, false "
-        "positive rate, harmonic mean, imbalanced classes, confidence interval"
+        "mcc, kappa, cost, practice, homework, base rate, positive predictive value, true "
+        "positive rate, false positive rate, harmonic mean, imbalanced classes, confidence "
+        "interval"
     )
     needs = Needs.LABELS
     table_outputs = "class_scores", "fold_scores", "matrix"
@@ -60,6 +72,7 @@ class OWConfusionScores(ResultsWidget[Confusion]):
         matrix = Output("Matrix", Table)
         selected_data = Output("Selected Data", Table)
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
+        answer_key = Output("Answer Key", Table)
 
     positive_class: str = Setting("", schema_only=True)
     all_classes: bool = Setting(False, schema_only=True)
@@ -71,12 +84,13 @@ class OWConfusionScores(ResultsWidget[Confusion]):
     counts: list[int] = Setting([0, 0, 0, 0], schema_only=True)
     story: str = Setting("plain", schema_only=True)
     seed: int = Setting(0, schema_only=True)
-    hide_scores: bool = Setting(False, schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
         self._add_controls()
-        self.matrix, self.bars, self.quiz = MatrixView(), ScoreBars(), Quiz()
+        self.matrix, self.bars = MatrixView(), ScoreBars()
+        self.quiz = Quiz(LABEL_SCORES, "Work out each score from the matrix, to two decimals.")
+        self.base_rate, self.which_metric = BaseRatePanel(), WhichMetric("Cancer screening")
         self.panel, self.icons, self.prices = FormulaPanel(is_wide=True), IconArray(), CostPanel()
         self.classes, self.pairs = ClassTable(ESSENTIAL_LABEL_METRICS[1:], lines=16), PairTable()
         side = column((self.bars, 100), self.quiz, None)
@@ -95,10 +109,12 @@ class OWConfusionScores(ResultsWidget[Confusion]):
             {
                 "Matrix": first,
                 "Icons": self.icons,
+                "Base rate": self.base_rate,
                 "All models": self.table.pane,
                 "Classes": self.classes,
                 "Confused pairs": self.pairs,
                 "Costs": self.prices,
+                "Which metric?": self.which_metric,
             }
         )
 
@@ -106,8 +122,7 @@ class OWConfusionScores(ResultsWidget[Confusion]):
         self.averages, self.measures = NameCombo(), NameCombo()
         self.averages.picked.connect(self._pick_average)
         self.chooser.class_box.layout().addWidget(self.averages)
-        exercise = Exercise(self.counts, self.story, self.seed, self.hide_scores)
-        self.practice = PracticeControls(self.controlArea, exercise)
+        self.practice = PracticeControls(self.controlArea, self._exercise)
         self.practice.changed.connect(self._practise)
         self.measures.offer_labels(MEASURES, self.measure)
         self.measures.picked.connect(self._pick_measure)
@@ -124,8 +139,16 @@ class OWConfusionScores(ResultsWidget[Confusion]):
             for cells in ("correct", "misclassified")
         )
 
+    @property
+    def _exercise(self) -> CountExercise:
+        return CountExercise(self.counts, self.story, self.seed, self.hide_scores, self.student)
+
+    def exercise_for(self, student: str) -> Exercise:
+        return counts_exercise(story_named(self.story), student)
+
     def source(self) -> Callable[[Progress], Focus] | None:
-        practising, counts, story = self.results is None, self.counts, story_named(self.story)
+        practising, story = self.results is None, story_named(self.story)
+        counts = self._exercise.shown_counts
         self.table.is_hidden = practising and self.hide_scores
         self.practice.box.setVisible(practising)
         for box in self.chooser.model_box, self.chooser.class_box, self.selector.box:
@@ -168,9 +191,19 @@ class OWConfusionScores(ResultsWidget[Confusion]):
             self.icons.set_counts(confusion.cells)
         self.select(self.selection)
 
+    def _show_base_rate(self, confusion: Confusion) -> bool:
+        """It needs rows of both classes."""
+        tp, fn, fp, tn = confusion.cells
+        if has_both := bool(tp + fn and fp + tn):
+            self.base_rate.set_counts(Counts(tp, fn, fp, tn), confusion.focus.class_names)
+        return has_both
+
     def _show_view(self, view: TableView) -> None:
         confusion, is_quiz = self.current, self.table.is_hidden
+        has_both = confusion.matrix.positive is not None and self._show_base_rate(confusion)
         offered = {
+            self.base_rate: has_both and not is_quiz,
+            self.which_metric: self.results is None,
             self.icons: confusion.matrix.positive is not None,
             self.table.pane: not is_quiz,
             self.classes: confusion.by_class is not None,
@@ -183,7 +216,7 @@ class OWConfusionScores(ResultsWidget[Confusion]):
         for part in self.bars, self.panel:
             part.setVisible(not is_quiz)
         if is_quiz:
-            self.quiz.ask(view, self.counts)
+            self.quiz.ask(view, confusion.cells, questions_on(confusion.cells, LABEL_SCORES))
         self.bars.show_scores(view.sheet, view.focused_row, view.sheet.essential)
         self.prices.set_confusion(confusion, view)
         self.prices.upstream.show_state(
@@ -248,7 +281,10 @@ class OWConfusionScores(ResultsWidget[Confusion]):
         self.own_costs = not follows
         self.change("costs", [])
 
-    def _practise(self, exercise: Exercise) -> None:
+    def _practise(self, exercise: CountExercise) -> None:
+        is_other_story = exercise.story != self.story
         self.counts, self.story = exercise.counts, exercise.story
-        self.seed, self.hide_scores = exercise.seed, exercise.hidden
+        self.seed, self.hide_scores, self.student = exercise.seed, exercise.hidden, exercise.student
+        if is_other_story and self.students is not None:
+            self.set_homework()
         self.refresh()

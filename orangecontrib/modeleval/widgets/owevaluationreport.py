@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from AnyQt.QtCore import QTimer
-from AnyQt.QtWidgets import QFileDialog
 from Orange.data import Table
 from Orange.evaluation import Results
 from Orange.widgets import gui
@@ -22,17 +21,16 @@ from orangecontrib.modeleval.core.analyses.report.evaluate import Assessment
 from orangecontrib.modeleval.core.data import Focus
 from orangecontrib.modeleval.core.tables import ScoreSheet
 from orangecontrib.modeleval.core.util import Progress
-from orangecontrib.modeleval.views.report.document import Document
+from orangecontrib.modeleval.views.plotting.document import Document
+from orangecontrib.modeleval.views.plotting.pdf import pdf_of
+from orangecontrib.modeleval.views.report.document import report_document
 from orangecontrib.modeleval.views.report.page import FindingsView, MainPlots, Summary, TestScores
-from orangecontrib.modeleval.views.report.pdf import pdf_of
 from orangecontrib.modeleval.views.report.question_controls import QuestionControls
 from orangecontrib.modeleval.views.report.text_form import TextForm
 from orangecontrib.modeleval.views.scores import TableView
 from orangecontrib.modeleval.widgets.common.results import ResultsWidget
+from orangecontrib.modeleval.widgets.common.saving import Saver
 from orangecontrib.modeleval.widgets.common.subgroup_choice import SubgroupChoiceBox
-
-#: Each format's filter in the file dialog, and its suffixes.
-_FORMATS = {"PDF": ("PDF (*.pdf)", [".pdf"]), "HTML": ("Web page (*.html)", [".html", ".htm"])}
 
 
 class OWEvaluationReport(ResultsWidget[Assessment]):
@@ -73,7 +71,7 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
         super().__init__()
         self.training_results: Results | None = None
         self.test_results: Results | None = None
-        self._folder = Path.home()
+        self._saver = Saver(self)
         self.questions = QuestionControls(self.controlArea)
         self.questions.answered.connect(self._answer)
         self.save_buttons = [
@@ -84,7 +82,7 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
                 partial(self._ask_to_save, kind),
                 autoDefault=False,
             )
-            for kind in _FORMATS
+            for kind in ("PDF", "HTML")
         ]
         self.subgroups = SubgroupChoiceBox(self.more.body, self._set_subgroups)
         self.form = TextForm(self._authors_text)
@@ -189,7 +187,7 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
         return partial(self.memo.get, "dossier", (self.current, self.by), make)
 
     def document(self) -> Document:
-        return Document.of(
+        return report_document(
             self._dossier()(), self._authors_text, self.table.shown, self._test_view()
         )
 
@@ -198,32 +196,15 @@ class OWEvaluationReport(ResultsWidget[Assessment]):
 
     def save(self, path: Path, kind: str) -> None:
         document = self.document()
-        try:
-            path.write_bytes(pdf_of(document) if kind == "PDF" else document.html().encode())
-        except OSError as error:
-            self.error(f"The report could not be saved: {error.strerror}. Choose another folder.")
-        else:
-            self.error()
-            self.information("The report is saved.")
-            self._folder = path.parent
+        self._saver.write(path, pdf_of(document) if kind == "PDF" else document.html().encode())
 
     def _ask_to_save(self, kind: str, _checked: bool = False) -> None:
-        names, suffixes = _FORMATS[kind]
-        suggested = self._folder / f"Evaluation report{suffixes[0]}"
-        dialog = QFileDialog(self, "Save the report", str(suggested), names)
-        dialog.setAcceptMode(QFileDialog.AcceptSave)
-        dialog.setDefaultSuffix(suffixes[0])
-        if dialog.exec() and self.evaluation is not None:
-            path = Path(dialog.selectedFiles()[0])
-            # Qt takes the 2 of "report 1.2" for a suffix. No file is replaced unasked.
-            longer = path.with_name(path.name + suffixes[0])
-            path = path if path.suffix.lower() in suffixes or longer.exists() else longer
-            save = partial(self.save, path, kind)
-            if self.task is None:
-                self.compute_aside(self._dossier(), save)
-            else:
-                save()
-        dialog.deleteLater()
+        if not (path := self._saver.ask("Evaluation report", kind)) or self.evaluation is None:
+            return
+        if self.task is None:
+            self.compute_aside(self._dossier(), partial(self.save, path, kind))
+        else:
+            self.save(path, kind)
 
     def _test_view(self) -> TableView | None:
         tested = self.current.tested

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -12,6 +13,13 @@ from Orange.widgets.widget import Output
 
 from orangecontrib.modeleval.bridge.data.features import plottable_columns, read_column
 from orangecontrib.modeleval.bridge.results import Needs, linked_data
+from orangecontrib.modeleval.core.analyses.exercises.homework import Exercise
+from orangecontrib.modeleval.core.analyses.exercises.pairs import (
+    Pairs,
+    draw_pairs,
+    pair_predictions,
+    pairs_exercise,
+)
 from orangecontrib.modeleval.core.analyses.regression.evaluate import (
     evaluate_regression,
 )
@@ -24,24 +32,26 @@ from orangecontrib.modeleval.core.analyses.regression.residuals import (
 from orangecontrib.modeleval.core.data import LIMITS, Focus
 from orangecontrib.modeleval.core.metrics.regression.definitions import RMSE
 from orangecontrib.modeleval.core.tables import ScoreSheet
-from orangecontrib.modeleval.core.util import Progress
+from orangecontrib.modeleval.core.util import Progress, text
+from orangecontrib.modeleval.views.exercises.by_hand import ByHand, PairControls
+from orangecontrib.modeleval.views.exercises.which_metric import WhichMetric
 from orangecontrib.modeleval.views.kit import NameCombo, beside, column
-from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture_html
+from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture_html, plain_table
 from orangecontrib.modeleval.views.regression.error_plots import ErrorPlot, FitPlot
 from orangecontrib.modeleval.views.regression.largest_errors import WorstPanel
-from orangecontrib.modeleval.views.scores import FormulaPanel, ScoreBoard
-from orangecontrib.modeleval.widgets.common.results import ResultsWidget
+from orangecontrib.modeleval.views.scores import FormulaPanel, ScoreBoard, TableView
+from orangecontrib.modeleval.widgets.common.practice import PracticeWidget
 from orangecontrib.modeleval.widgets.common.selection import Selection
 
 
-class OWRegressionMetrics(ResultsWidget[Residuals]):
+class OWRegressionMetrics(PracticeWidget[Residuals]):
     name = "Regression Metrics"
     description = "RMSE, MAE, R² and more for each model, with their formulas and plots of errors."
     icon = "icons/regression-metrics-symbolic.svg"
     priority = 10
     keywords = (
         "regression metrics, error, mse, rmse, mae, mape, r2, score, residual, outlier, "
-        "coefficient of determination, variance explained"
+        "coefficient of determination, variance explained, practice, homework"
     )
     needs = Needs.NUMBERS
     rare_settings = "group_by", "baseline_column"
@@ -52,9 +62,11 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
         fold_scores = Output("Fold Scores", Table)
         selected_data = Output("Selected Data", Table)
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
+        answer_key = Output("Answer Key", Table)
 
     plotted_metric: str = Setting(RMSE.key)
     baseline_column: str | None = Setting(None, schema_only=True)
+    pairs: list[list[float]] = Setting([], schema_only=True)
     against: str = Setting("", schema_only=True)
     worst: int = Setting(Inspection.worst, schema_only=True)
     select_worst: bool = Setting(False, schema_only=True)
@@ -63,6 +75,7 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
 
     def __init__(self) -> None:
         super().__init__()
+        self._add_practice()
         self.selector = Selection(self, "Drag over a plot to send rows.", self._clear_selection)
         self.board, self.fit, self.panel = ScoreBoard(), FitPlot(), FormulaPanel()
         self.errors, self.largest = ErrorPlot(), WorstPanel()
@@ -73,6 +86,7 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
         self.table.explained.connect(lambda _row, metric: self.fit.show_score(metric))
         first = column(self.board, (beside(self.fit, column(self.panel, None), (2, 1)), 1))
         first.figure = self.fit.figure
+        self._score_tabs = first, self.errors, self.largest, self.table.pane
         self._add_tab_controls()
         self.finish_page(
             {
@@ -80,8 +94,71 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
                 "Residuals": self.errors,
                 "Largest errors": self.largest,
                 "All scores": self.table.pane,
+                "By hand": self.by_hand,
+                "Which metric?": self.which_metric,
             }
         )
+
+    def _add_practice(self) -> None:
+        self.practice = PairControls(self.controlArea, self.student)
+        self.by_hand, self.which_metric = ByHand(), WhichMetric("House prices")
+        self._was_practising = False
+        self.practice.hidden.setChecked(self.hide_scores)
+        self.practice.hidden.clicked.connect(partial(self.change, "hide_scores"))
+        self.practice.changed.connect(self._practise)
+        self.by_hand.edited.connect(self._practise)
+        self.by_hand.table.paste_asked.connect(self.practice.buttons["Paste"].click)
+        for source in self.practice, self.by_hand.table:
+            source.refused.connect(self._refuse)
+        self.table.follow(self.by_hand.board, self.by_hand.panel)
+        self.table.shown_anew.connect(self._show_exercise)
+
+    @property
+    def _shown_pairs(self) -> Pairs:
+        return draw_pairs(self.student) if self.student.strip() else self.pairs
+
+    def exercise_for(self, student: str) -> Exercise:
+        return pairs_exercise(student)
+
+    def _practise(self, pairs: Pairs, student: str = "") -> None:
+        self.pairs, self.student = pairs, student
+        self.refresh()
+
+    def _refuse(self, reason: str) -> None:
+        self.warning(f"Nothing was changed. {reason}".replace("<", "‹"))
+
+    def _show_exercise(self, view: TableView) -> None:
+        tabs, practising = self.page.tabs, self.results is None
+        for page in self._score_tabs if not self.table.is_hidden else ():
+            tabs.offer(page, True)
+        for page in self.by_hand, self.which_metric:
+            tabs.offer(page, practising)
+        if practising:
+            predictions = self.current.focus.predictions
+            pairs = np.column_stack((predictions.actual, predictions.models[0].values)).tolist()
+            self.by_hand.show_exercise(pairs, view, self.table.is_hidden)
+            if not self._was_practising or (
+                self.table.is_hidden and tabs.current in self._score_tabs
+            ):
+                tabs.open(self.by_hand)
+        for page in self._score_tabs if self.table.is_hidden else ():
+            tabs.offer(page, False)
+        self._was_practising = practising
+
+    def source(self) -> Callable[[Progress], Focus] | None:
+        practising, pairs = self.results is None, self._shown_pairs
+        self.table.is_hidden = practising and self.hide_scores
+        self.practice.box.setVisible(practising)
+        self.practice.show_pairs(pairs, self.student)
+        for box in self.chooser.model_box, self.selector.box:
+            box.setVisible(not practising)
+        self.fit_controls()
+        if practising and pairs:
+            return lambda _progress: Focus.of(pair_predictions(pairs))
+        return super().source()
+
+    def invitation(self) -> str:
+        return "Connect Test and Score to this widget, or press “Start an exercise”."
 
     def _add_tab_controls(self) -> None:
         """These stand in the tabs that they belong to."""
@@ -107,8 +184,12 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
         )
 
         def evaluate(focus: Focus, progress: Progress) -> Residuals:
-            regression = memo.get("scores", (), partial(evaluate_regression, focus, progress))
-            column = partial(read_column, linked_data(results), focus.predictions.sample.table_rows)
+            regression = memo.get(
+                "scores", (focus.predictions,), partial(evaluate_regression, focus, progress)
+            )
+            column = partial(
+                read_column, results and linked_data(results), focus.predictions.sample.table_rows
+            )
             return inspect(replace(regression, focus=focus), asked, column, progress)
 
         return evaluate
@@ -121,7 +202,7 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
             self.columns.offer([])
             self.selector.forget()
             return
-        names = plottable_columns(linked_data(self.results))
+        names = plottable_columns(self.results and linked_data(self.results))
         self.columns.offer(
             [("Predicted value", ""), *((name, name) for name in names)], self.against
         )
@@ -131,6 +212,10 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
         return self.current.without or self.current.sheet
 
     def report_figures(self) -> str:
+        if self.table.is_hidden:
+            return plain_table(
+                ["Actual", "Predicted"], (map(text.exact, pair) for pair in self._shown_pairs)
+            )
         pictures = "".join(picture_html(view.figure) for view in (self.fit, self.errors))
         residuals = self.current
         words = residuals.describe_worst(), residuals.describe_leaving_out()

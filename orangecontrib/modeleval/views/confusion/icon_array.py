@@ -32,8 +32,10 @@ def icon_counts(counts: Sequence[float]) -> list[int]:
 class IconArray(QWidget):
     """A right prediction is a disc, and a wrong one a square with a cross."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_small: bool = False) -> None:
+        """A small one names the outcomes by their letters alone."""
         super().__init__()
+        self._is_small = is_small
         self.counts: Sequence[float] = ()
         self.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Expanding)
 
@@ -64,7 +66,8 @@ class IconArray(QWidget):
             box = QRectF(place * width / 2, top + 1.4 * row * line, line, line)
             _draw_icon(painter, box, kind)
             painter.setPen(self.palette().color(QPalette.Text))
-            words = f"{CELL_WORDS[kind][0]} ({kind}): {text.count(count)}"
+            name = kind if self._is_small else f"{CELL_WORDS[kind][0]} ({kind})"
+            words = f"{name}: {text.count(count)}"
             painter.drawText(box.adjusted(1.4 * line, 0, width, 0), Qt.AlignVCenter, words)
         each = sum(self.counts) / len(kinds)
         words = "one row" if each == 1 else f"about {text.quantity(float(f'{each:.2g}'))} rows"
@@ -72,7 +75,7 @@ class IconArray(QWidget):
         painter.drawText(QRectF(0, top + 3 * line, width, line), f"Each icon stands for {words}.")
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(24, 16) * self.fontMetrics().height()
+        return (QSize(13, 13) if self._is_small else QSize(24, 16)) * self.fontMetrics().height()
 
 
 def _draw_icon(painter: QPainter, box: QRectF, kind: str) -> None:

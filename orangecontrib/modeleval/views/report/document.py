@@ -1,9 +1,9 @@
-"""An assessment as a document to hand in. It needs no other file, no script and no network."""
+"""An assessment as a document to hand in."""
 
 import platform
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html import escape
 from importlib.metadata import version
 
@@ -38,6 +38,7 @@ from orangecontrib.modeleval.core.tables import definition
 from orangecontrib.modeleval.core.util import text
 from orangecontrib.modeleval.views.matrix.cells import matrix_html
 from orangecontrib.modeleval.views.matrix.view import MatrixView
+from orangecontrib.modeleval.views.plotting.document import Document
 from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture_html, text_table
 from orangecontrib.modeleval.views.plotting.plot import Plot
 from orangecontrib.modeleval.views.regression.error_plots import ErrorPlot, FitPlot
@@ -50,65 +51,26 @@ from orangecontrib.modeleval.views.threshold.score_axis import ProbabilityAxis
 from .findings import findings_blocks
 from .page import main_plots
 
-_STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; color: #1c1c1c; background: #fff; max-width: 52em;
-  margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere; }
-h1 { font-size: 1.7em; margin-bottom: .3em; }
-h3 { font-size: 1.2em; margin: 1.5em 0 .4em; border-bottom: 1px solid #bbb; break-after: avoid; }
-table { border-collapse: collapse; display: block; overflow-x: auto; margin-bottom: 1em; }
-th, td { padding: .25em .5em; border-bottom: 1px solid #e2e2e2; }
-td { font-variant-numeric: tabular-nums; overflow-wrap: normal; }
-th:first-child { min-width: 7em; }
-th + th { overflow-wrap: normal; }
-small { color: #555; font-weight: normal; }
-td small { white-space: nowrap; }
-img { max-width: 100%; }
-section > div { break-inside: avoid; }
-"""
 
-
-@dataclass(frozen=True)
-class Document:
-    """Each section has blocks of HTML. A page break can fall between two blocks, but not in one."""
-
-    title: str
-    sections: dict[str, list[str]]
-
-    @classmethod
-    def of(
-        cls, dossier: Dossier, own: AuthorsText, view: TableView, test: TableView | None
-    ) -> "Document":
-        """`view` and `test` are the two score tables as the widget shows them."""
-        result, has_subgroups = dossier.assessment, dossier.subgroups is not None
-        sections = {
-            "Summary": _summary(dossier, own),
-            "Data and validation": _data(dossier, own),
-            "Scores": _scores(result, view, test),
-            "Figures": _figures(dossier),
-            "Subgroups": _subgroups(dossier),
-            "Checks": findings_blocks(result.groups),
-            "Reporting checklist": _checklist(dossier),
-            "Methods": _methods(result, view, dossier.benefit is not None, has_subgroups),
-        }
-        filled = {name: list(filter(None, blocks)) for name, blocks in sections.items()}
-        return cls(
-            own.title.strip() or result.title, {name: own for name, own in filled.items() if own}
-        )
-
-    def body(self) -> str:
-        return "\n".join(
-            (f"<section><h3>{name}</h3><div>{'</div><div>'.join(blocks)}</div></section>")
-            for name, blocks in self.sections.items()
-        )
-
-    def html(self) -> str:
-        title = escape(self.title)
-        return (
-            '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">'
-            f"<title>{title}</title><style>{_STYLE}</style></head>\n"
-            f"<body><h1>{title}</h1>{self.body()}</body></html>\n"
-        )
+def report_document(
+    dossier: Dossier, own: AuthorsText, view: TableView, test: TableView | None
+) -> Document:
+    """`view` and `test` are the two score tables as the widget shows them."""
+    result, has_subgroups = dossier.assessment, dossier.subgroups is not None
+    sections = {
+        "Summary": _summary(dossier, own),
+        "Data and validation": _data(dossier, own),
+        "Scores": _scores(result, view, test),
+        "Figures": _figures(dossier),
+        "Subgroups": _subgroups(dossier),
+        "Checks": findings_blocks(result.groups),
+        "Reporting checklist": _checklist(dossier),
+        "Methods": _methods(result, view, dossier.benefit is not None, has_subgroups),
+    }
+    filled = {name: list(filter(None, blocks)) for name, blocks in sections.items()}
+    return Document(
+        own.title.strip() or result.title, {name: own for name, own in filled.items() if own}
+    )
 
 
 def _led(lead: str, words: str) -> str:

@@ -126,9 +126,13 @@ class ComputingWidget[Result](OWWidget, ConcurrentWidgetMixin, openclass=True): 
     def restyle(self) -> None:
         zoom = self._zoom
         set_text_size(self.controlArea, style.scaled(self.font(), zoom))
+        self.fit_controls()
+        restyle(self.page, self.font(), getattr(self, "visual_settings", {}), zoom)
+
+    def fit_controls(self) -> None:
+        """Make room for the controls, after their size has changed."""
         self.controlArea.layout().activate()
         self.left_side.setMinimumWidth(self.controlArea.minimumSizeHint().width() + 16)
-        restyle(self.page, self.font(), getattr(self, "visual_settings", {}), zoom)
 
     def _set_zoom(self, level: int) -> None:
         self.text_zoom = level

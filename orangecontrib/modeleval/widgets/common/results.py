@@ -126,9 +126,7 @@ class ResultsWidget[Result: Evaluation](ReadingWidget[Result], openclass=True): 
         messages += unusable_models(focus.predictions)
         subject = [f"{sheet.title}."] if focus.predictions.classes else []
         self.page.show_heading(
-            "Work out the scores from the matrix"
-            if self.table.is_hidden
-            else self.current.headline,
+            "Work out the scores by hand" if self.table.is_hidden else self.current.headline,
             " ".join((*subject, sheet.rows_description, *focus.fallbacks)),
             messages,
             sheet.remarks,

@@ -70,7 +70,8 @@ def paginated(
         size = block.size()
         scale = min(1, width / size.width(), height / max(size.height(), 1))
         top += 2 * _GAP * starts_section
-        if top + scale * size.height() > height and pages[-1]:
+        is_full = top + scale * size.height() > height
+        if pages[-1] and (is_full or (starts_section and document.is_loose)):
             pages.append([])
             top = 0
         pages[-1].append((block, top, scale))
@@ -80,9 +81,10 @@ def paginated(
 
 def _blocks(document: Document) -> Iterator[tuple[str, bool]]:
     """A heading stays with what follows it."""
-    yield f"<h1>{escape(document.title)}</h1>", False
+    if not document.is_loose:
+        yield f"<h1>{escape(document.title)}</h1>", False
     for name, (first, *others) in document.sections.items():
-        yield f"<h3>{name}</h3>{first}", True
+        yield f"<h3>{escape(name)}</h3>{first}", True
         yield from ((block, False) for block in others)
 
 

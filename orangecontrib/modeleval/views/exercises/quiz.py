@@ -1,13 +1,13 @@
 """An exercise on hidden scores: answer, check, and reveal the working."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
 from AnyQt.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QPushButton, QWidget
 
-from orangecontrib.modeleval.core.analyses.confusion.practice import mark
+from orangecontrib.modeleval.core.analyses.exercises.marking import ScoreQuestion
 from orangecontrib.modeleval.core.metrics.base import Metric
-from orangecontrib.modeleval.core.metrics.labels import LABEL_SCORES
 from orangecontrib.modeleval.core.tables import WorkedExample
 from orangecontrib.modeleval.views.kit import Words, stack
 from orangecontrib.modeleval.views.scores import TableView, WorkingView
@@ -16,7 +16,7 @@ from orangecontrib.modeleval.views.scores import TableView, WorkingView
 class QuizRow:
     def __init__(self, metric: Metric) -> None:
         self.metric, self.name, self.verdict = metric, Words(), Words()
-        self.answer = QLineEdit(placeholderText="0.73 or 73%", maxLength=24)
+        self.answer = QLineEdit(maxLength=24)
         self.answer.setAccessibleName(metric.label)
         self.answer.setFixedWidth(7 * self.answer.fontMetrics().height())
         self.reveal = QPushButton("Reveal", autoDefault=False)
@@ -24,14 +24,18 @@ class QuizRow:
 
 
 class Quiz(QWidget):
-    """Asks for the scores that the table would show."""
+    """Asks for those of the `metrics` that the table would show."""
 
-    def __init__(self) -> None:
+    def __init__(self, metrics: Sequence[Metric], hint_words: str) -> None:
         super().__init__()
         self._view: TableView | None = None
-        self._counts: object = None
-        self.questions = {metric.key: QuizRow(metric) for metric in LABEL_SCORES}
-        self.check, self.tally = QPushButton("Check answers", autoDefault=False), Words(bold=True)
+        self._numbers: object = None
+        self._asked: dict[str, ScoreQuestion] = {}
+        self.questions = {metric.key: QuizRow(metric) for metric in metrics}
+        self.check, self.tally = (
+            QPushButton("Check my answers", autoDefault=False),
+            Words(bold=True),
+        )
         self.working, hint, form, last = WorkingView(), Words(), QGridLayout(), QHBoxLayout()
         column = stack(self, hint)
         column.addLayout(form)
@@ -60,13 +64,13 @@ class Quiz(QWidget):
         ):
             self.setTabOrder(first, second)
         self.check.clicked.connect(self._mark_all)
-        hint.say("Work out each score from the matrix, to two decimals.")
+        hint.say(hint_words)
 
-    def ask(self, view: TableView, counts: list[int]) -> None:
-        """Answers stay for as long as the counts do."""
-        self._view = view
-        if counts != self._counts:
-            self._counts = list(counts)
+    def ask(self, view: TableView, numbers: object, asked: Sequence[ScoreQuestion]) -> None:
+        """Answers stay for as long as the exercise's `numbers` do."""
+        self._view, self._asked = view, {question.metric.key: question for question in asked}
+        if numbers != self._numbers:
+            self._numbers = numbers
             self.working.hide()
             self.tally.say("")
             for question in self.questions.values():
@@ -78,10 +82,8 @@ class Quiz(QWidget):
                 part.setVisible(question.metric in view.metrics)
 
     def _mark(self, question: QuizRow) -> bool:
-        assert self._view is not None
-        estimates, typed = self._view.sheet.rows[0].estimates, question.answer.text()
-        values = {name: estimates[name].value for name in self.questions}
-        right, words = mark(typed, question.metric.key, values)
+        typed = question.answer.text()
+        right, words = self._asked[question.metric.key].mark(typed)
         question.verdict.setText(words if typed.strip() else "No answer yet.")
         return right
 
