@@ -1,12 +1,14 @@
 """Each lesson is worked through, and gives what its answers say in bold, in their order."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
 from pytest import approx
 
 from orangecontrib.modeleval import runner
+from orangecontrib.modeleval.views.subgroups.panels import verdicts_html
 from orangecontrib.modeleval.workflows import TITANIC
 
 DOC = Path(__file__).parents[1] / "doc" / "lessons"
@@ -24,10 +26,17 @@ class Lesson:
     def found(self, title):
         return self.widgets[title].evaluation
 
+    def warnings(self, title):
+        return [f.check.code for f in self.found(title).findings if f.status == "warn"]
+
     def read(self, title, *metrics, row=0, interval=False):
         """As they stand in the widget's table."""
         view = self.widgets[title].table.pane.board.view
         return [view.cell(view.rows[row], view.sheet.metric(name))[interval] for name in metrics]
+
+
+def percentages(words):
+    return re.findall(r"(\d+)%", words)
 
 
 def lesson_1(do):
@@ -43,9 +52,16 @@ def lesson_2(do):
     w = "Rare disease"
     yield from do.read(w, "Recall", "Specificity", "Precision")
     yield from do.read(w, "Accuracy", row=1) + do.read(w, "Accuracy")
+    do.set(w, "hide_scores", False)
+    panel = do.widgets[w].base_rate
+    for step, rate in (3, "1%"), (12, "50%"):
+        panel.slider.setValue(step)
+        assert f" {rate} " in panel.rate.text()
+        yield percentages(panel.precision.text())[0]
 
 
 def lesson_3(do):
+    yield from do.read("Five houses", "MSE", "RMSE", "MAE", "MAPE", "R2")
     w = "House prices"
     yield from do.read(w, "MAE") + do.read(w, "MAE", row=1) + do.read(w, "RMSE", "R2")
     do.set(w, "leave_out", True)
@@ -101,15 +117,19 @@ def lesson_8(do):
         accuracies += do.read(w, "Accuracy")
         told_apart += bool(do.found(w).pairwise[0].winner)
     yield from (min(accuracies), max(accuracies), str(told_apart))
+    folds = do.found("Compare on folds").sheet.rows[0].estimates["Accuracy"].folds
+    yield from (str(min(folds)), str(max(folds)))
     yield from (do.read("Compare on folds", "Accuracy", interval=i)[0] for i in (False, True))
+    yield from (
+        str(len(do.found(name).focus.predictions.actual)) for name in ("Compare on folds", w)
+    )
 
 
 def lesson_9(do):
-    def warnings():
-        return [f.check.code for f in do.found("Evaluation Report").findings if f.status == "warn"]
-
+    warnings = partial(do.warnings, "Evaluation Report")
     yield from (str(part.rows) for part in do.found("Split").describe_parts())
-    yield from do.read("Threshold Tuner", "Threshold", "Recall") + warnings()
+    yield from do.read("Threshold Tuner", "Threshold", "Recall")
+    yield from (str(len(warnings())), *warnings())
     for link in do.scheme.links:
         link.set_enabled(True)
     runner.settle(do.scheme)
@@ -118,12 +138,31 @@ def lesson_9(do):
     assert saver.data.threshold == do.widgets["Threshold Tuner"].threshold
 
 
+def lesson_10(do):
+    yield from do.read("Check random folds", "Accuracy")
+    yield re.search("“(.+?)”", str(next(do.found("Random folds").messages)))[1]
+    w = "Check folds by patient"
+    yield from do.read(w, "Accuracy") + do.read(w, "Accuracy", row=1) + do.warnings(w)[:1]
+
+
+def lesson_11(do):
+    widget = do.widgets[w := "Subgroup Scores"]
+    for metric in "Accuracy", "Recall":
+        do.set(w, "plotted_metric", metric)
+        assert "no gap" in do.found(w).headline
+        yield from re.findall(rf"{metric} is (\d\.\d+)", widget.summary())
+    widget.show()
+    widget.page.tabs.open(widget.fairness)
+    runner.settle(do.scheme)
+    yield from percentages(verdicts_html(do.found(w).fairness))
+
+
 def parts(answers):
     words = (word for answer in answers for word in answer.split("–"))
     return [float(word) if word[0].isdigit() else word for word in words]
 
 
-@pytest.mark.parametrize("number", range(1, 10))
+@pytest.mark.parametrize("number", range(1, 12))
 def test_the_answers_are_what_the_widgets_give(driver, number):
     (path,) = TITANIC.parent.glob(f"lesson-{number}-*.ows")
     answers = (DOC / "answers.md").read_text(encoding="utf-8").split("## Lesson")[number]

@@ -74,6 +74,11 @@ def patients() -> None:
     save("patients", columns | {"cD#diagnosis": np.where(is_ill[each], "ill", "well")})
 
 
+def class_list() -> None:
+    rows = np.arange(60)
+    save("class", {"mS#student id": 640_510_001 + rows, "mD#section": np.where(rows % 2, "B", "A")})
+
+
 if __name__ == "__main__":
     predictions()
     classes("fraud", "payment", ("honest", "fraud"), ["amount", "distance"], 4000, 40, 1.3)
@@ -90,3 +95,4 @@ if __name__ == "__main__":
     sales()
     curve()
     patients()
+    class_list()
