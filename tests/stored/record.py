@@ -18,6 +18,8 @@ from orangewidget.utils.signals import LazyValue
 
 from orangecontrib.modeleval import runner
 from orangecontrib.modeleval.bridge.models import RecalibratingLearner, ThresholdLearner
+from orangecontrib.modeleval.core.analyses.exercises.counts import STORIES
+from orangecontrib.modeleval.core.analyses.exercises.pairs import draw_pairs
 from orangecontrib.modeleval.core.recalibration.calibrators import METHODS
 from orangecontrib.modeleval.core.thresholds.objectives import TuningRule
 from tests import conftest  # noqa: F401  (it makes Qt run offscreen)
@@ -62,10 +64,18 @@ def simulated():
     return Table.from_numpy(domain, rows[:, np.newaxis] % 5, rows * 3 % 7 <= rows % 5)
 
 
+def exercises():
+    draws = {"pairs": draw_pairs} | {name: story.draw_for for name, story in STORIES.items()}
+    students = "640510001", "0042", "Ann Lee", "นักเรียน ๑", "STRAßE"
+    by_student = {f"{name}: {own}": draw(own) for name, draw in draws.items() for own in students}
+    return by_student | {f"{name}: seed 7": story.draw(7) for name, story in STORIES.items()}
+
+
 def main(version):
     Driver.setUpClass()
     with runner.opened(FOLDER / f"{version}.ows") as scheme:
         (FOLDER / f"{version}.json").write_text(json.dumps(outputs(scheme), indent=0) + "\n")
+    (FOLDER / f"{version}.exercises").write_text(json.dumps(exercises()) + "\n")
     data, saved = simulated(), []
     for method in list(METHODS)[1:]:
         model = ThresholdLearner(
