@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_backend
 
 from orangecontrib.modeleval.core.util import TICK, Progress, in_background, no_progress
 
@@ -29,7 +29,12 @@ class _Run:
         return _remote, ()
 
     def fit(self, index: int, task: FitTask[Any]) -> Any:
-        with contextlib.nullcontext() if task.is_threaded else self._one_at_a_time:
+        with contextlib.ExitStack() as stack:
+            if not task.is_threaded:
+                stack.enter_context(self._one_at_a_time)
+            if self is _REMOTE:
+                # A forest would send its trees to workers that all wait for the lock it holds.
+                stack.enter_context(parallel_backend("sequential"))
             result = None if self.is_stopped else task()
         if self.finished is not None:
             self.finished.put((index, result))
