@@ -1,7 +1,6 @@
 """Calibration Diagram: whether a predicted 80% comes true 80% of the time, and how to make it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from AnyQt.QtWidgets import QWidget
@@ -16,8 +15,9 @@ from orangecontrib.modeleval.bridge.jobs.calibration import (
     Calibrated,
     CalibrationSettings,
     calibrate,
+    calibration_wrapping,
 )
-from orangecontrib.modeleval.bridge.models import RecalibratingLearner
+from orangecontrib.modeleval.bridge.jobs.wrapping import Wrapping
 from orangecontrib.modeleval.bridge.results import Needs
 from orangecontrib.modeleval.core.analyses.calibration.diagram import (
     BINNINGS,
@@ -41,7 +41,7 @@ from orangecontrib.modeleval.views.scores import (
     TableView,
     score_tables,
 )
-from orangecontrib.modeleval.widgets.common.model_ports import ModelOutputs, ModelPorts, Wrapping
+from orangecontrib.modeleval.widgets.common.model_ports import ModelOutputs, ModelPorts
 from orangecontrib.modeleval.widgets.common.results import ResultsWidget
 from orangecontrib.modeleval.widgets.common.selection import Selection
 
@@ -167,11 +167,9 @@ class OWCalibrationDiagram(ResultsWidget[Calibrated]):
         return self.ports.evaluator(partial(calibrate, asked=asked, memo=self.memo))
 
     def _wrapping(self, upstream: Record) -> Wrapping | None:
-        if self.recalibration not in METHODS:
-            return None
-        upstream = replace(upstream, positive_class=self.positive_class or upstream.positive_class)
-        wrap = None if self.recalibration == "none" else RecalibratingLearner
-        return wrap, self.recalibration, self.use_weights, upstream
+        return calibration_wrapping(
+            self.recalibration, self.positive_class, self.use_weights, upstream
+        )
 
     def present(self) -> None:
         result = self.evaluation

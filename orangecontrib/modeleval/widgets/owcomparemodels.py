@@ -1,7 +1,6 @@
 """Compare Models: which model is better, and whether the rows can tell."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from AnyQt.QtWidgets import QFormLayout
 from Orange.data import Table
@@ -10,7 +9,11 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Output
 
 from orangecontrib.modeleval.bridge.results import Needs
-from orangecontrib.modeleval.core.analyses.comparison.evaluate import Comparison, compare
+from orangecontrib.modeleval.core.analyses.comparison.evaluate import (
+    Comparison,
+    compare,
+    compared_costs,
+)
 from orangecontrib.modeleval.core.analyses.overview.evaluate import Overview
 from orangecontrib.modeleval.core.data import Costs, Focus
 from orangecontrib.modeleval.core.metrics.labels import COST
@@ -88,16 +91,7 @@ class OWCompareModels(ResultsWidget[Comparison]):
         follows = self._follows
 
         def evaluate(focus: Focus, progress: Progress) -> Comparison:
-            predictions, costs = focus.predictions, None
-            upstream = predictions.provenance.costs
-            if upstream and not follows:
-                is_averaged = focus.is_averaged(all_classes)
-                costs = replace(
-                    own,
-                    positive_class=upstream.positive_class if is_averaged else focus.positive_name,
-                )
-            elif not upstream and len(predictions.classes) == 2:
-                costs = replace(own, positive_class=focus.positive_name)
+            costs = compared_costs(focus, own, follows, all_classes)
             return compare(
                 Overview.remembered(memo, focus, progress, all_classes, costs), name, progress
             )

@@ -12,7 +12,7 @@ from Orange.widgets.widget import Input, Output
 from orangecontrib.modeleval.bridge.importing.convert import Imported, convert
 from orangecontrib.modeleval.bridge.importing.layout.read_layout import read_layout
 from orangecontrib.modeleval.bridge.importing.unpack import unpacked
-from orangecontrib.modeleval.core.data import KINDS, SPECIAL_COLUMNS, Choices, Layout, Role
+from orangecontrib.modeleval.core.data import KINDS, SPECIAL_COLUMNS, Choices, Layout
 from orangecontrib.modeleval.core.util import Message
 from orangecontrib.modeleval.views.importing.preview import ImportPreview
 from orangecontrib.modeleval.views.importing.question_box import QuestionBox
@@ -119,11 +119,8 @@ class OWImportPredictions(ComputingWidget[Imported]):
                 "Connect File or CSV File Import, with a table of actual values and predictions."
             )
             return
-        special_columns = {
-            name: getattr(self, name) or "" for name in SPECIAL_COLUMNS if getattr(self, name) != ""
-        }
-        roles = {name: Role(*role) for name, role in self.roles.items()}
-        choices = Choices(special_columns, self.kind, roles, self.new_classes, self.asks_about_rest)
+        named = {name: getattr(self, name) for name in SPECIAL_COLUMNS}
+        choices = Choices.of(named, self.kind, self.roles, self.new_classes, self.asks_about_rest)
         self.reset_button.setEnabled(choices != Choices())
 
         def job(reporter: Reporter) -> Imported:

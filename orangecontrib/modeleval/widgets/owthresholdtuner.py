@@ -12,8 +12,14 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input
 
-from orangecontrib.modeleval.bridge.jobs.threshold import Applied, TunerSettings, apply_thresholds
-from orangecontrib.modeleval.bridge.models import ThresholdLearner, learner_record
+from orangecontrib.modeleval.bridge.jobs.threshold import (
+    Applied,
+    TunerSettings,
+    apply_thresholds,
+    threshold_wrapping,
+)
+from orangecontrib.modeleval.bridge.jobs.wrapping import Wrapping
+from orangecontrib.modeleval.bridge.models import learner_record
 from orangecontrib.modeleval.bridge.results import Needs
 from orangecontrib.modeleval.core.analyses.confusion.selection import in_counts
 from orangecontrib.modeleval.core.analyses.threshold import Tuning, tune
@@ -26,7 +32,7 @@ from orangecontrib.modeleval.core.thresholds.objectives import (
     TuningRule,
 )
 from orangecontrib.modeleval.core.thresholds.upstream import UpstreamChoices
-from orangecontrib.modeleval.core.util import InputError, Progress, text
+from orangecontrib.modeleval.core.util import Progress, text
 from orangecontrib.modeleval.views.kit import CheckMenu, NameCombo, beside, column
 from orangecontrib.modeleval.views.matrix.cells import matrix_html
 from orangecontrib.modeleval.views.matrix.view import MatrixView
@@ -42,7 +48,7 @@ from orangecontrib.modeleval.views.threshold.threshold_plot import (
     DEFAULT_CURVES,
     ThresholdPlot,
 )
-from orangecontrib.modeleval.widgets.common.model_ports import ModelOutputs, ModelPorts, Wrapping
+from orangecontrib.modeleval.widgets.common.model_ports import ModelOutputs, ModelPorts
 from orangecontrib.modeleval.widgets.common.results import ResultsWidget
 from orangecontrib.modeleval.widgets.common.selection import Selection
 
@@ -199,19 +205,8 @@ class OWThresholdTuner(ResultsWidget[Applied]):
     def _wrapping(self, upstream: Record) -> Wrapping | None:
         result = self.evaluation
         following = result.following if result else self._following_learner()
-        rule = following.rule
-        try:
-            rule.check()
-        except InputError:
-            return None
-        positive = self.positive_class or upstream.positive_class
-        by_hand = result.threshold if result else rule.threshold
-        return (
-            ThresholdLearner,
-            replace(rule, threshold=TuningRule.threshold if rule.tunes else by_hand),
-            result.focus.positive_name if result else positive,
-            self.use_weights,
-            replace(upstream, prevalence=following.kept_prevalence),
+        return threshold_wrapping(
+            following, result, self.positive_class, self.use_weights, upstream
         )
 
     def present(self) -> None:

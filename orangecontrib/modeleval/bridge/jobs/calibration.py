@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from orangecontrib.modeleval.bridge.models import with_steps
+from orangecontrib.modeleval.bridge.models import RecalibratingLearner, with_steps
 from orangecontrib.modeleval.bridge.results import (
     after_last_step,
     provenance_of,
@@ -17,12 +17,14 @@ from orangecontrib.modeleval.core.analyses.calibration.evaluate import (
     evaluate_calibration,
     event_of,
 )
-from orangecontrib.modeleval.core.data import Focus, TestSet
+from orangecontrib.modeleval.core.data import Focus, Record, TestSet
+from orangecontrib.modeleval.core.recalibration.calibrators import METHODS
 from orangecontrib.modeleval.core.recalibration.crossfit import Recalibrator
 from orangecontrib.modeleval.core.tables import ScoreSheet
 from orangecontrib.modeleval.core.util import InputError, Memo, Progress, text
 
 from .extra_inputs import Adjusted, ExtraInputs, MatchedModel
+from .wrapping import Wrapping
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +104,16 @@ def calibrate(
     methods = memo.get("methods", (focus.model,), compare) if is_wanted else None
     diagram = Diagram.of(calibration, asked.drawing)
     return Calibrated(focus, sheet, calibration, adjusted, diagram, methods)
+
+
+def calibration_wrapping(
+    method: str, positive_class: str, use_weights: bool, upstream: Record
+) -> Wrapping | None:
+    """How a learner recalibrates itself by this method; None if the method is not known."""
+    if method not in METHODS:
+        return None
+    upstream = replace(upstream, positive_class=positive_class or upstream.positive_class)
+    return None if method == "none" else RecalibratingLearner, method, use_weights, upstream
 
 
 def _adjusted(

@@ -7,7 +7,7 @@ import numpy as np
 from Orange.base import Model, TreeModel
 
 from orangecontrib.modeleval.bridge.data.duplicates import identical_rows
-from orangecontrib.modeleval.bridge.models import with_steps
+from orangecontrib.modeleval.bridge.models import ThresholdLearner, with_steps
 from orangecontrib.modeleval.bridge.results import (
     after_last_step,
     linked_data,
@@ -20,9 +20,10 @@ from orangecontrib.modeleval.core.stats.agreement import shares_differ
 from orangecontrib.modeleval.core.thresholds.crossfit import ModelSweeps
 from orangecontrib.modeleval.core.thresholds.objectives import TuningRule
 from orangecontrib.modeleval.core.thresholds.upstream import UpstreamChoices
-from orangecontrib.modeleval.core.util import Memo, Message, Progress, text
+from orangecontrib.modeleval.core.util import InputError, Memo, Message, Progress, text
 
 from .extra_inputs import USE_A_VALIDATION_SET, Adjusted, ClassesTest, ExtraInputs, MatchedModel
+from .wrapping import Wrapping
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,29 @@ def apply_thresholds(
         **vars(tuning), adjusted=adjusted, matched_model=matched_model, test=test, decided=decided
     )
     return applied.moved(tuning)
+
+
+def threshold_wrapping(
+    following: UpstreamChoices,
+    result: Tuning | None,
+    positive_class: str,
+    use_weights: bool,
+    upstream: Record,
+) -> Wrapping | None:
+    """How a learner sets its own threshold by this rule; None if the rule is not valid."""
+    rule = following.rule
+    try:
+        rule.check()
+    except InputError:
+        return None
+    by_hand = result.threshold if result else rule.threshold
+    return (
+        ThresholdLearner,
+        replace(rule, threshold=TuningRule.threshold if rule.tunes else by_hand),
+        result.focus.positive_name if result else positive_class or upstream.positive_class,
+        use_weights,
+        replace(upstream, prevalence=following.kept_prevalence),
+    )
 
 
 def _rows_hash(extras: ExtraInputs) -> int:

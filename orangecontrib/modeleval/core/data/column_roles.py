@@ -47,6 +47,20 @@ class Choices:
     new_classes: bool = False
     asks_about_rest: bool = False  # whether to offer unnamed columns even beside chosen ones
 
+    @classmethod
+    def of(
+        cls,
+        named: Mapping[str, str | None],
+        kind: str,
+        roles: Mapping[str, Sequence[str]],
+        new_classes: bool,
+        asks_about_rest: bool = False,
+    ) -> "Choices":
+        """From settings, in which a special column is "" to guess it and None if there is none."""
+        special = {single: name or "" for single, name in named.items() if name != ""}
+        read = {name: Role(*role) for name, role in roles.items()}
+        return cls(special, kind, read, new_classes, asks_about_rest)
+
 
 class Answer(NamedTuple):
     """`settings` are the widget's settings that it changes."""

@@ -1,7 +1,6 @@
 """The further inputs and outputs of the widgets that adjust a model."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,15 +17,12 @@ from orangecontrib.modeleval.bridge.jobs.extra_inputs import (
     ExtraInputs,
     Inputs,
 )
-from orangecontrib.modeleval.bridge.models import RecalibratingLearner, learner_record
+from orangecontrib.modeleval.bridge.jobs.wrapping import WantedLearner, Wrapping, wanted_learner
 from orangecontrib.modeleval.core.data import Focus, Record
 from orangecontrib.modeleval.core.util import Once, Progress
 
 if TYPE_CHECKING:
     from .results import ResultsWidget
-
-#: A learner class that wraps another, and what it takes after that one. Equal if they do the same.
-type Wrapping = tuple[Callable[..., Learner] | None, *tuple[Any, ...]]
 
 
 class ModelOutputs:
@@ -55,7 +51,7 @@ class ModelPorts:
     def forget(self) -> None:
         self.inputs = Inputs(None)
         self._sent: Adjusted | None = None
-        self._learner_sent: tuple[Any, ...] = ()
+        self._learner_sent: WantedLearner | None = None
 
     def receive(self, **inputs: Any) -> None:
         self.inputs = self.inputs._replace(**inputs)
@@ -87,29 +83,13 @@ class ModelPorts:
     def send_learner(self) -> None:
         """Send the learner only when it changes, since each one makes Test and Score fit again."""
         self._sent = self._widget.evaluation and self._sent
-        if (wanted := self._wanted_learner()) == self._learner_sent:
-            return
-        self._learner_sent, learner = wanted, None
-        if wanted:
-            learner, missing, (wrap, *settings) = wanted
-            for method, prevalence in missing:
-                upstream = replace(learner_record(learner), prevalence=prevalence)
-                learner = RecalibratingLearner(learner, method, self._widget.use_weights, upstream)
-            learner = wrap(learner, *settings) if wrap else learner
-        self._widget.Outputs.learner.send(learner)
-
-    def _wanted_learner(self) -> tuple[Any, ...]:
-        """The learner, the results' recalibrations that it lacks, and this widget's own step."""
-        upstream, missing = learner_record(self.inputs.learner), []
-        if result := self._widget.evaluation:
-            upstream = result.focus.predictions.record(result.focus.model.name)
-            missing = result.adjusted.extras.missing_steps(result.focus)
-        elif self._widget.group_by != "":
-            upstream = replace(upstream, group_by=self._widget.group_by)
-        wrapping = self._wrapping(replace(upstream, steps=()))
-        if self.inputs.learner is None or missing is None or wrapping is None:
-            return ()
-        return self.inputs.learner, [(step.method, step.prevalence) for step in missing], wrapping
+        widget = self._widget
+        wanted = wanted_learner(
+            self.inputs.learner, widget.evaluation, self._wrapping, widget.group_by
+        )
+        if wanted != self._learner_sent:
+            self._learner_sent = wanted
+            widget.Outputs.learner.send(wanted.made(widget.use_weights) if wanted else None)
 
     def hints(self) -> list[str]:
         return [ADD_A_MODEL] if self._widget.current.adjusted.lacks_model else []

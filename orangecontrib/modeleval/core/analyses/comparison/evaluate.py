@@ -10,7 +10,7 @@ import numpy as np
 
 from orangecontrib.modeleval.core.analyses.overview.evaluate import Overview
 from orangecontrib.modeleval.core.analyses.overview.metric_advice import Answers, advise
-from orangecontrib.modeleval.core.data import BASELINE, Focus, Recalibration, Step
+from orangecontrib.modeleval.core.data import BASELINE, Costs, Focus, Recalibration, Step
 from orangecontrib.modeleval.core.metrics.base import Family, Metric
 from orangecontrib.modeleval.core.metrics.labels import ACCURACY, COST, F1, PRECISION, RECALL
 from orangecontrib.modeleval.core.metrics.probabilities.scoring_rules import LOG_LOSS
@@ -171,6 +171,17 @@ def usual_metric(overview: Overview) -> Metric:
         for row in overview.sheet.rows
     )
     return (everyone and overview.sheet.metric(AUC.key)) or advise(overview, Answers()).primary
+
+
+def compared_costs(focus: Focus, own: Costs, follows: bool, all_classes: bool) -> Costs | None:
+    """The user's `own` costs with their class; None where those from upstream, or none, hold."""
+    upstream = focus.predictions.provenance.costs
+    if upstream and not follows:
+        name = upstream.positive_class if focus.is_averaged(all_classes) else focus.positive_name
+        return replace(own, positive_class=name)
+    if not upstream and len(focus.predictions.classes) == 2:
+        return replace(own, positive_class=focus.positive_name)
+    return None
 
 
 def compare(
