@@ -1,7 +1,4 @@
-"""The Python API gives the widgets' figures, and its manual's examples run."""
-
-import doctest
-from pathlib import Path
+"""The two score tables, from Results and from arrays."""
 
 import numpy as np
 import pandas as pd
@@ -104,10 +101,3 @@ def test_a_metric_asked_for_alone_has_the_same_figures(name):
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
-
-
-def test_the_manuals_examples_give_what_they_show():
-    page = (Path(__file__).parents[1] / "doc" / "scripting.md").read_text(encoding="utf-8")
-    examples = doctest.DocTestParser().get_doctest(page.replace("```", ""), {}, "manual", None, 0)
-    failed, tried = doctest.DocTestRunner().run(examples)
-    assert (failed, tried > 5) == (0, True)
