@@ -15,6 +15,7 @@ from Orange.data import Domain, Table
 from orangecontrib.modeleval.bridge.data.digests import digest_of
 from orangecontrib.modeleval.bridge.data.duplicates import identical_rows
 from orangecontrib.modeleval.bridge.learning.inner_cv import inner_predictions
+from orangecontrib.modeleval.bridge.learning.probes import RefusedModel, checked, seal_of
 from orangecontrib.modeleval.bridge.results import RecordedName, record_of
 from orangecontrib.modeleval.core.data import (
     Calibrator,
@@ -52,8 +53,18 @@ class AdjustedModel(Model):
         self.original_data = getattr(base_model, "original_data", None)
         self.modeleval_record = (record or self._unknown_record()).plain()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The innermost of our models seals its base model. A refused one keeps its first seal."""
+        state, base = dict(super().__getstate__()), self.base_model
+        if isinstance(base, RefusedModel):
+            state.update(base_model=base.model, modeleval_seal=base.seal)
+        elif not isinstance(base, AdjustedModel):
+            state.update(modeleval_seal=seal_of(base))
+        return state
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
+        self.base_model = checked(self.base_model, self.__dict__.pop("modeleval_seal", None))
         if "modeleval_record" not in state:  # format 1
             self.modeleval_record = self._unknown_record().plain()
 
@@ -130,6 +141,13 @@ class RecalibratedModel(AdjustedModel):
 
 def without_threshold(model: Model) -> Model:
     return model.base_model if isinstance(model, ThresholdModel) else model
+
+
+def why_refused(model: Model) -> str:
+    """Why a loaded model does not predict under these libraries. It is empty if it does."""
+    while isinstance(model, AdjustedModel):
+        model = model.base_model
+    return model.reason if isinstance(model, RefusedModel) else ""
 
 
 def model_name(model: Model) -> str:

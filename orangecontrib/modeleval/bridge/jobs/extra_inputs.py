@@ -14,6 +14,7 @@ from orangecontrib.modeleval.bridge.models import (
     AdjustingLearner,
     learner_record,
     model_name,
+    why_refused,
     with_steps,
     without_threshold,
 )
@@ -274,6 +275,8 @@ class ExtraInputs:
         if not (target and target.is_discrete and suits(target.values)):
             words = f"{which} does not predict these classes, so none is sent."
             return Message("The connected model predicts something else.", words)
+        if reason := why_refused(model):
+            return Message("The connected model was saved with other libraries.", reason)
         if not self._alike:
             return Message(*self._why_not_alike(model, which))
         if self._has_seen_test_rows(model):
