@@ -7,8 +7,11 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from orangecontrib.modeleval.__main__ import use_offscreen
+
 _HOME = TemporaryDirectory()
-os.environ.update(QT_QPA_PLATFORM="offscreen", QTWEBENGINE_DISABLE_SANDBOX="1")
+use_offscreen()
+os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"
 for variable in "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR":
     os.environ[variable] = _HOME.name
 # The test processes fill the cores already. BLAS's threads would spin while they wait for each

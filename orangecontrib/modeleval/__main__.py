@@ -1,6 +1,7 @@
 """Run a workflow offscreen: print the add-on's score tables and save a picture of each widget."""
 
 import argparse
+import io
 import os
 import subprocess
 import sys
@@ -15,6 +16,20 @@ def has_display() -> bool:
         return False
     on_desktop = sys.platform in ("win32", "darwin")
     return on_desktop or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def use_offscreen() -> None:
+    """Call it before Qt starts. Offscreen on Windows, Qt finds no fonts unless it is told where."""
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if sys.platform == "win32":
+        os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["SYSTEMROOT"], "Fonts")))
+
+
+def _print_any_letter() -> None:
+    """A pipe or a file gets UTF-8; on Windows it would get a code page that lacks most letters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        is_chosen = sys.stdout.isatty() or "PYTHONIOENCODING" in os.environ
+        sys.stdout.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -41,7 +56,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         canvas = [sys.executable, "-m", "Orange.canvas", "--no-welcome", str(args.workflow)]
         return subprocess.call(canvas)
 
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    use_offscreen()
+    _print_any_letter()
     from .runner import run
 
     return run(args.workflow, args.pictures, args.timeout)

@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from types import TracebackType
 
 import Orange.widgets.utils.webview  # noqa: F401  (Qt wants it before the application exists)
 from AnyQt.QtCore import QEvent, qInstallMessageHandler
+from AnyQt.QtGui import QFont, QFontInfo
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QApplication
 from Orange.canvas.config import Config
@@ -85,14 +87,27 @@ def our_widgets(scheme: WidgetsScheme) -> list[tuple[str, OWWidget]]:
 
 
 def use_desktop_font(application: QApplication) -> None:
-    """Offscreen, the size of the default font differs between versions of Qt."""
+    """Offscreen, the size of the default font differs between versions of Qt.
+
+    On Windows it is also of whichever family comes first in the alphabet.
+    """
     font = application.font()
+    if sys.platform == "win32":
+        usual = "Segoe UI", "Arial", "DejaVu Sans"
+        font.setFamily(next((f for f in usual if QFontInfo(QFont(f)).family() == f), font.family()))
     font.setPixelSize(12)
     application.setFont(font)
 
 
+def _file_stem(title: str) -> str:
+    """Thai vowels are marks, not letters. Windows keeps a few names for its devices."""
+    kept = (c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in title.lower())
+    stem = "-".join("".join(kept).split())[:80] or "widget"
+    return f"{stem}-widget" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem) else stem
+
+
 def save_picture(widget: OWWidget, title: str, folder: Path, taken: set[Path]) -> Path:
-    stem = re.sub(r"\W+", "-", title.lower()).strip("-")[:80] or "widget"
+    stem = _file_stem(title)
     path = folder / f"{stem}.png"
     if path in taken:
         path = folder / f"{stem}-{len(taken) + 1}.png"
