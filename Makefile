@@ -7,8 +7,12 @@ QT ?= qt
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 WORKFLOWS := orangecontrib/modeleval/workflows
+# The widget that each lesson's worksheet shows.
+PICTURED := 1:confusion-scores 2:yes-or-no 3:five-houses 4:confusion-scores 5:screening \
+	6:calibration-diagram 7:complexity 8:ten-folds 9:split 10:random-folds 11:subgroup-scores
 
-.PHONY: run test test-newest test-oldest test-install lint bench screenshots docs wheel system venv
+.PHONY: run test test-newest test-oldest test-windows test-install lint bench screenshots docs wheel \
+	system venv
 
 run: $(VENV)/.installed
 	$(BIN)/python -m orangecontrib.modeleval --canvas $(WORKFLOW)
@@ -22,6 +26,9 @@ test-newest:
 test-oldest:
 	python=$$(sh tools/find-python.sh 3.12 --fetch) && $(MAKE) test PYTHON="$$python" \
 		VENV=.venv-oldest QT=qt5 PIP_CONSTRAINT=$(CURDIR)/tools/oldest.txt
+
+test-windows: $(VENV)/.installed
+	sh tools/test-windows.sh $(PYTEST)
 
 test-install: | system
 	PYTHON=$(PYTHON) sh tools/check-install.sh
@@ -38,6 +45,11 @@ bench: $(VENV)/.bench
 screenshots: $(VENV)/.installed
 	for name in cross-validate import housing titanic; do \
 		$(BIN)/python -m orangecontrib.modeleval --pictures doc/images $(WORKFLOWS)/$$name.ows || exit 1; \
+	done
+	for shown in $(PICTURED); do \
+		number=$${shown%%:*}; \
+		$(BIN)/python -m orangecontrib.modeleval --pictures pictures $(WORKFLOWS)/lesson-$$number-*.ows && \
+		cp pictures/$${shown#*:}.png doc/images/lesson-$$number.png || exit 1; \
 	done
 
 docs: screenshots
