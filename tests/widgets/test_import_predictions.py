@@ -346,3 +346,11 @@ def test_a_probability_whose_class_is_in_doubt_waits_for_an_answer(
     widget = imported(typed(**columns), roles={[*columns][-1]: ["probability", answer, ""]})
     scores = driver.output(driver.open(OWROCAndPRCurves, results_of(driver, widget)))
     assert cells(scores, "ROC AUC") == approx([29 / 36])
+
+
+@pytest.mark.parametrize(
+    "other", [{"pred_time": RISING[::-1] / 10}, {"words_spam": np.arange(12) * 7 % 40}], ids=str
+)
+def test_a_time_or_a_feature_does_not_become_a_model(driver, imported, other):
+    widget = imported(typed(actual=spelled("mail", "spam"), prob_spam=RISING, **other))
+    assert results_of(driver, widget).probabilities[..., 1].tolist() == [RISING.tolist()]

@@ -77,6 +77,7 @@ _NEVER = {
     "correct",
     "selected",
 }
+_TIMES = {"time", "date", "timestamp", "duration", "latency", "seconds", "ms"}
 _SINGLES = {
     "fold": re.compile(r"(cv |k )?(folds?|resample)( (id|no|number))?|kfold"),
     "weight": re.compile(r"(sample|case|row|obs) (weights?|wts)|weights|wts"),
@@ -160,6 +161,11 @@ def names_percent(name: str) -> bool:
 
 def names_something_else(name: str) -> bool:
     return bool(set(_folded(name)) & _NEVER or re.search(r"(?i)[\W_]q[\W_]?[\d.]+$", name))
+
+
+def names_a_time(name: str) -> bool:
+    """Whether a name such as "pred_time" tells when a class was predicted, or how quickly."""
+    return bool(_TIMES.intersection(_folded(name)[-1:]))
 
 
 def model_of(name: str) -> str:

@@ -101,8 +101,10 @@ class PlainNames:
         use = LOGIT if name_patterns.names_logit(name) else PROBABILITY
         if key and column.looks_numeric and not (labels > 0.9 and usual_largest(column) > 1):
             model = "" if _is_bare(stem) else name_patterns.model_of(stem)
-            return Role(use, self._classes[key], model), True
-        if name_patterns.names_something_else(name):
+            # A feature can have a class in its name, as "words_spam" has.
+            is_plain = says or not model or name.endswith(")") or column.has_percent_signs
+            return Role(use, self._classes[key], model), is_plain or usual_largest(column) <= 1
+        if name_patterns.names_something_else(name) or name_patterns.names_a_time(name):
             return Role(), False
         model = name_patterns.model_of(name)
         if labels > 0.5 and not (name_patterns.names_probability(name) and column.looks_numeric):
