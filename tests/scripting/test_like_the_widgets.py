@@ -155,6 +155,20 @@ def test_a_chain_hands_on_results_test_results_model_and_learner(driver):
     assert sent == made
 
 
+@pytest.mark.parametrize(
+    ("function", "settings"),
+    [(s.tune_threshold, {"cost_fn": 3}), (s.calibrate, {"recalibration": "sigmoid"})],
+)
+def test_the_learner_is_that_of_a_widget_without_results(driver, function, settings):
+    data, learner = simulated(), LogisticRegressionLearner()
+    sent = driver.output(
+        linked(driver, WIDGETS[function], {"learner": learner}, **settings), "learner"
+    )
+    made = function(s.cross_validate(data, learner, folds=3), learner=learner, **settings).learner
+    assert sent.name == made.name != learner.name
+    np.testing.assert_array_equal(sent(data)(data), made(data)(data))
+
+
 def test_a_model_that_saw_the_test_rows_is_not_handed_over(driver):
     data, learner = simulated(), LogisticRegressionLearner()
     split = s.three_way_split(data, validation=0)

@@ -32,11 +32,14 @@ def checked[**Options, Outcome](
         if get_origin(hint) is Unpack:
             hints |= get_type_hints(get_args(hints.pop(name))[0])
     del hints["return"]
+    positional = [
+        p.name for p in signature.parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD
+    ]
     kinds = {name: _kinds(hint) for name, hint in hints.items()}
 
     @wraps(function)
     def call(*args: Options.args, **options: Options.kwargs) -> Outcome:
-        for name, value in (*zip(signature.parameters, args, strict=False), *options.items()):
+        for name, value in (*zip(positional, args, strict=False), *options.items()):
             wanted = kinds[known(name, kinds, "option")]
             if wanted and not any(isinstance(value, kind) for kind, _ in wanted):
                 names = " or ".join(words for _, words in wanted)

@@ -33,6 +33,7 @@ def table_of(data: Any, target: Any = None, kind: str = "", group_by: GroupChoic
         reason = "data frames and arrays, since an Orange table has its own target"
         refuse_unused(reason, target=target is not None, kind=kind)
         return data
+    refuse_unused("a `target`", kind=kind and target is None)
     frame = _frame(data)
     given = {str(name): column for name, column in frame.items()}
     if len(given) < frame.shape[1]:

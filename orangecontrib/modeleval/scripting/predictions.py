@@ -1,6 +1,6 @@
 """The predictions that a function evaluates: Orange's `Results`, an earlier result, or arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
@@ -81,6 +81,8 @@ class Source:
         if model := options.get("model_name", ""):
             known(model, [scored.name for scored in predictions.models], "model")
         positive = known_class(options.get("positive_class", ""), predictions.classes)
+        if predicted is not None:  # the class of a single column counts as named
+            positive = positive or predictions.provenance.positive_class
         return cls(results, Focus.of(predictions, model, positive), needs, options)
 
     def beside(self, other: Beside, output: str) -> Results | None:
@@ -113,6 +115,10 @@ def _results(actual: Evaluated, predicted: Any, needs: Needs, options: Reading) 
         return actual
     if predicted is None:
         raise InputError("Give Results, or the actual values and the predicted ones.")
+    if isinstance(actual, Table) or isinstance(predicted, Table):
+        raise InputError("Give one column of the table, or read it with `import_predictions`.")
+    if isinstance(actual, Sized) and not len(actual):
+        raise InputError("There are no rows.")
     are_classes = needs is not Needs.NUMBERS
     if kind or (needs is Needs.ANY and positive == ""):
         are_classes = holds_classes(actual, kind)
@@ -140,7 +146,7 @@ def _of_classes(actual: Any, predicted: Any, needs: Needs, options: Reading) -> 
         return results_from_arrays(actual, predicted, *rows, are_classes=True)
     given = [own for own in numbers if own is not None]
     if not given or len(given) < len(models):
-        raise InputError("Give probabilities for every model here, not labels.")
+        raise InputError("Give probabilities for every model, as decimal numbers and not labels.")
 
     named = known_class(options.get("positive_class", ""), classes)
     if is_single := any(own.ndim == 1 for own in given):

@@ -29,7 +29,8 @@ def regression_scores(
 ) -> Scores:
     """What Regression Metrics gives. Naming `metrics`, or leaving out `intervals`, saves time."""
     by_key = {metric.key: metric for metric in REGRESSION_METRICS}
-    names = by_key if metrics is None else [metrics] if isinstance(metrics, str) else metrics
+    names: Any = by_key if metrics is None else metrics
+    names = [names] if isinstance(names, str) or not isinstance(names, Iterable) else names
     chosen = [by_key[known(name, by_key, "score")] for name in dict.fromkeys(names)]
     if not chosen:
         raise InputError("Name at least one score, or leave `metrics` out.")
@@ -68,7 +69,7 @@ def confusion_scores(
 
 def _prices(costs: Any, classes: tuple[str, ...]) -> list[list[Any]]:
     if not isinstance(costs, Mapping) or not all(
-        isinstance(cell, tuple) and len(cell) == 2 and isinstance(cost, Real)
+        isinstance(cell, tuple) and len(cell) == 2 and "" not in cell and isinstance(cost, Real)
         for cell, cost in costs.items()
     ):
         raise InputError("Give `costs` as {(actual class, predicted class): number}.")
