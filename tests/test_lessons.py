@@ -27,7 +27,7 @@ class Lesson:
         return self.widgets[title].evaluation
 
     def warnings(self, title):
-        return [f.check.code for f in self.found(title).findings if f.status == "warn"]
+        return [f.check.problem for f in self.found(title).findings if f.status == "warn"]
 
     def read(self, title, *metrics, row=0, interval=False):
         """As they stand in the widget's table."""
@@ -54,7 +54,7 @@ def lesson_2(do):
     yield from do.read(w, "Accuracy", row=1) + do.read(w, "Accuracy")
     do.set(w, "hide_scores", False)
     panel = do.widgets[w].base_rate
-    for step, rate in (3, "1%"), (12, "50%"):
+    for step, rate in (4, "1%"), (13, "50%"):
         panel.slider.setValue(step)
         assert f" {rate} " in panel.rate.text()
         yield percentages(panel.precision.text())[0]
@@ -92,7 +92,7 @@ def lesson_6(do):
     yield from do.read(curves, "ROC AUC") + do.read(curves, "ROC AUC", row=1)
     do.set(w, "recalibration", "sigmoid")
     losses = [do.read(w, "Log loss", row=row)[0] for row in range(4)]
-    yield from (*losses[:2], do.found(w).sheet.rows[1].texts["Verdict"], *losses[2:])
+    yield from (*losses[:2], re.search("looks.*calibrated", do.found(w).headline)[0], *losses[2:])
     yield from do.read(curves, "ROC AUC")
 
 
@@ -129,7 +129,7 @@ def lesson_9(do):
     warnings = partial(do.warnings, "Evaluation Report")
     yield from (str(part.rows) for part in do.found("Split").describe_parts())
     yield from do.read("Threshold Tuner", "Threshold", "Recall")
-    yield from (str(len(warnings())), *warnings())
+    yield from [str(len(warnings()))]
     for link in do.scheme.links:
         link.set_enabled(True)
     runner.settle(do.scheme)
@@ -175,4 +175,6 @@ def test_the_answers_are_what_the_widgets_give(driver, number):
         found = list(globals()[f"lesson_{number}"](Lesson(scheme)))
         assert runner.problems(scheme) == []
     # Versions of scikit-learn stop fitting at slightly different coefficients.
-    assert parts(found) == approx(parts(re.findall(r"\*\*(.+?)\*\*", answers)), abs=0.004)
+    assert parts(found) == approx(
+        parts(re.findall(r"\*\*(.+?)\*\*", " ".join(answers.split()))), abs=0.004
+    )

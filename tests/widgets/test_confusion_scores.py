@@ -320,7 +320,7 @@ def test_hidden_scores_can_be_answered_checked_and_revealed(driver):
     widget.quiz.check.click()
     assert widget.quiz.tally.text() == "2 of 5 right"
     assert (
-        questions["Precision"].verdict.text() == "That is the recall. Precision = TP / (TP + FP)."
+        questions["Precision"].verdict.text() == "✗ That is the recall. Precision = TP / (TP + FP)."
     )
     questions["Precision"].reveal.click()
     assert widget.quiz.working.equation.accessibleName().endswith("1 / (1 + 3) = 0.250")

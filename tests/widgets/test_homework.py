@@ -162,7 +162,7 @@ def test_hidden_errors_are_asked_for_and_not_given_away(driver):
     assert "3.536" not in widget.report_html + widget.page.headline.text()
     row = widget.by_hand.quiz.questions["RMSE"]
     QTest.keyClicks(row.answer, "12,5\r")
-    assert row.verdict.text() == "That is MSE. You forgot the square root."
+    assert row.verdict.text() == "✗ That is MSE. You forgot the square root."
 
 
 def test_the_base_rate_changes_precision_and_no_output(driver):

@@ -23,9 +23,7 @@ class BaseRatePanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.slider = QSlider(
-            Qt.Horizontal, maximum=len(_RATES) - 1, pageStep=1, tickPosition=QSlider.TicksBelow
-        )
+        self.slider = QSlider(Qt.Horizontal, pageStep=1, tickPosition=QSlider.TicksBelow)
         self.slider.setAccessibleName("Base rate")
         self.rate, self.fixed, self.precision = Words(bold=True), Words(), Words(1.1, bold=True)
         self.matrix, self.icons = MatrixView(), IconArray(is_small=True)
@@ -37,13 +35,16 @@ class BaseRatePanel(QWidget):
         row.addWidget(self.slider, 2)
         stack(self, self.fixed, (figures, 1), self.precision).insertLayout(0, row)
         self._shown: tuple[Counts, tuple[str, str]] | None = None
+        self._rates = _RATES
         self.slider.valueChanged.connect(self._draw)
 
     def set_counts(self, counts: Counts, classes: tuple[str, str]) -> None:
-        """The slider starts at the rate that is nearest to their own. Both classes must occur."""
+        """The slider starts at their own rate. Both classes must occur."""
         self._shown = counts, classes
+        self._rates = np.union1d(_RATES, [own := PREVALENCE.formula(counts)])
         with QSignalBlocker(self.slider):
-            self.slider.setValue(int(np.abs(np.log(_RATES / PREVALENCE.formula(counts))).argmin()))
+            self.slider.setMaximum(len(self._rates) - 1)
+            self.slider.setValue(int(self._rates.searchsorted(own)))
         if self.isVisible():
             self._draw()
 
@@ -53,7 +54,7 @@ class BaseRatePanel(QWidget):
     def _draw(self) -> None:
         if self._shown is None:
             return
-        (counts, classes), rate = self._shown, float(_RATES[self.slider.value()])
+        (counts, classes), rate = self._shown, float(self._rates[self.slider.value()])
         cells = at_base_rate(counts, rate).cells
         self.rate.say(
             f"Base rate: {text.percent(rate)} are {text.quoted(text.shorten(classes[0], 14))}"

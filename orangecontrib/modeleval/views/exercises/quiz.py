@@ -84,7 +84,9 @@ class Quiz(QWidget):
     def _mark(self, question: QuizRow) -> bool:
         typed = question.answer.text()
         right, words = self._asked[question.metric.key].mark(typed)
-        question.verdict.setText(words if typed.strip() else "No answer yet.")
+        question.verdict.setText(
+            f"{'✓' if right else '✗'} {words}" if typed.strip() else "No answer yet."
+        )
         return right
 
     def _mark_all(self) -> None:

@@ -205,7 +205,7 @@ class ProfilePlot(QWidget):
         if any(line.gap.is_clear for line in lines):
             words.append("★ marks a gap that chance does not explain.")
         if any(line.gap.own.is_uncertain for line in lines):
-            words.append("A hollow mark rests on few rows, so it is uncertain.")
+            words.append("A hollow mark is based on few rows, so it is uncertain.")
         if self._total > len(lines):
             words.append(
                 f"These are the {len(lines)} of {self._total:,} subgroups with the clearest gaps."

@@ -103,7 +103,7 @@ class PracticeWidget[Result: Evaluation](ResultsWidget[Result], openclass=True):
 
     def _export(self, label: str, _checked: bool = False) -> None:
         name, kind, make = EXPORTS[label]
-        if (path := self._saver.ask(name, kind)) and self.homework:
+        if (path := self._saver.ask(f"{name} for {self.name}", kind)) and self.homework:
             self._saver.write(path, make(self.homework))
 
     def onDeleteWidget(self) -> None:

@@ -149,7 +149,7 @@ def counts_exercise(story: Story, student: str) -> Exercise:
     yes, no = story.classes
     return Exercise(
         student,
-        f"A model made these predictions. The positive class is {text.quoted(yes)}.",
+        f"{story.label}: a model made these predictions. The positive class is {text.quoted(yes)}.",
         ["Actual \\ Predicted", yes, no],
         [[yes, *map(str, counts[:2])], [no, *map(str, counts[2:])]],
         dict(zip(CELL_NAMES, counts, strict=True)),
