@@ -9,7 +9,17 @@ from importlib.metadata import version
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")  # Qt reads it when it is imported
 os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")
 
-SPEED = "widgets", "variety", "dragging", "start", "fits", "subgroups", "core", "intervals"
+SPEED = (
+    "widgets",
+    "variety",
+    "dragging",
+    "start",
+    "fits",
+    "subgroups",
+    "core",
+    "intervals",
+    "scripts",
+)
 SIMULATIONS = (
     "coverage",
     "grid",
@@ -50,6 +60,7 @@ def main() -> None:
         fits,
         groups,
         intervals,
+        scripts,
         subgroups,
         widgets,
     )
@@ -75,6 +86,7 @@ def main() -> None:
         "noise": lambda: subgroups.run_noise(args.trials, args.seed),
         "core": lambda: core.run(steps, args.seed),
         "intervals": lambda: intervals.run(steps, args.seed),
+        "scripts": lambda: scripts.run(steps, args.seed),
         "coverage": lambda: coverage.run(args.trials, args.seed, args.case),
         "grid": lambda: coverage.run_grid(args.trials, args.seed, args.case),
         "confidence": lambda: confidence.run(args.trials),

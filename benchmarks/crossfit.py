@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit, ndtr
 
-from orangecontrib.modeleval.core.analyses.threshold import tune
+from orangecontrib.modeleval.core.analyses.threshold.evaluate import tune
 from orangecontrib.modeleval.core.data.focus import Focus
 from orangecontrib.modeleval.core.data.predictions import ModelPredictions, Predictions
 from orangecontrib.modeleval.core.data.sampling_design import SamplingDesign

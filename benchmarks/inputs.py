@@ -84,8 +84,12 @@ def _results(
     sampling: str = "folds",
     features: int = 4,
     density: float = 1.0,
+    groups: int = 0,
 ) -> Results:
-    """`sampling` can also be "leave one out", or "random", which tests a row three times."""
+    """`sampling` can also be "leave one out", or "random", which tests a row three times.
+
+    With `groups`, the data has the meta "group".
+    """
     size = len(actual)
     rows = size // 3 if sampling == "random" else size
     results = Results()
@@ -99,6 +103,9 @@ def _results(
         actual[np.argsort(results.row_indices[:rows])],
         W=rng.uniform(0.5, 2, rows) if weighted else None,
     )
+    if groups:
+        column = ContinuousVariable("group")
+        results.data = results.data.add_column(column, rng.integers(groups, size=rows), True)
     again = np.arange(size) % rows if sampling == "random" else slice(None)
     results.actual, results.predicted = actual[again], predicted[:, again]
     results.probabilities = None if probabilities is None else probabilities[:, again]

@@ -160,6 +160,7 @@ def variety(subjects: Sequence[Subject], rows: int, seed: int) -> None:
         ("0.3% positives", rows, classes, {"prevalence": 0.003}),
         ("No skill", rows, classes, {"skill": 0, "prevalence": 0.5}),
         ("Weights", rows, both | tables, {"weighted": True}),
+        ("Groups of 20", rows, both, {"groups": rows // 20}),
         ("1 model", rows, both, {"models": 1}),
         ("20 models", rows // 10, both, {"models": 20}),
         ("Leave-one-out", rows, both, {"sampling": "leave one out"}),
@@ -179,11 +180,14 @@ def variety(subjects: Sequence[Subject], rows: int, seed: int) -> None:
             for make in makers
             if any(s.make is make for s in subjects)
         }
+        grouped = {"group_by": "group"} if "groups" in options else {}
         row(
             name,
             f"{size:,}",
             *(
-                _first_picture(s.kind, given[s.make], **s.settings) if s.make in given else "–"
+                _first_picture(s.kind, given[s.make], **s.settings, **grouped)
+                if s.make in given
+                else "–"
                 for s in subjects
             ),
         )
