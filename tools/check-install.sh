@@ -18,20 +18,36 @@ for beside in "" Orange3-Educational; do
         $pip install --no-cache-dir "$source"
         env/bin/python -m orangecontrib.modeleval >scores.txt
         grep -q "^Logistic Regression  *349" scores.txt
-        QT_QPA_PLATFORM=offscreen QTWEBENGINE_DISABLE_SANDBOX=1 env/bin/python -W ignore - $beside <<'PYTHON'
+        XDG_DATA_HOME=$work/settings QT_QPA_PLATFORM=offscreen QTWEBENGINE_DISABLE_SANDBOX=1 env/bin/python -W ignore - $beside <<'PYTHON'
 import sys
+from importlib.metadata import entry_points
 from pathlib import Path
 
 from orangecontrib.modeleval import runner, widgets
+from AnyQt.QtTest import QTest
+from AnyQt.QtWidgets import QApplication
 from Orange.canvas.config import Config
 from orangecanvas.application import examples
+from orangecanvas.help.manager import create_html_inventory_provider
 
+application = QApplication(["check"])
 folder, found = Path(widgets.__file__).parent, runner.registry().widgets("Model Evaluation")
-assert len(found) == 10 and all((folder / widget.icon).is_file() for widget in found)
-assert len(list(folder.parent.glob("help/widgets/*.html"))) == 10
-assert len(list(folder.parent.glob("workflows/data/*.csv"))) == 6
-assert sum("modeleval" in example.abspath() for example in examples.workflows(Config())) == 12
+assert len(found) == len(list(folder.glob("ow*.py"))) > 0
 assert len(sys.argv) == 1 or runner.registry().widgets("Educational")
+
+(point,) = (p for p in entry_points(group="orange.canvas.help") if "modeleval" in p.value)
+manual = create_html_inventory_provider(point)
+QTest.qWait(500)
+for widget in found:
+    assert (folder / widget.icon).is_file()
+    assert Path(manual.search(widget).toLocalFile()).is_file()  # the page that F1 opens
+
+ours = [Path(e.abspath()) for e in examples.workflows(Config()) if "modeleval" in e.abspath()]
+assert sorted(ours) == sorted(folder.parent.glob("workflows/*.ows")) != []
+for path in ours if len(sys.argv) == 1 else ():
+    with runner.opened(path) as scheme:
+        runner.settle(scheme)
+        assert runner.problems(scheme) == [], path
 PYTHON
         echo "ok: $source ${beside:+beside $beside}"
         $pip uninstall --yes Orange3-ModelEval
