@@ -14,7 +14,7 @@ from orangecontrib.modeleval.core.analyses.curves import (
 )
 from orangecontrib.modeleval.core.analyses.overview.evaluate import Overview
 from orangecontrib.modeleval.core.analyses.regression.evaluate import evaluate_regression
-from orangecontrib.modeleval.core.analyses.threshold import tune
+from orangecontrib.modeleval.core.analyses.threshold.evaluate import tune
 from orangecontrib.modeleval.core.data.focus import Focus
 from orangecontrib.modeleval.core.data.predictions import ModelPredictions, Predictions
 from orangecontrib.modeleval.core.data.sampling_design import SamplingDesign

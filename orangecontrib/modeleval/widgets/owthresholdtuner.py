@@ -22,7 +22,8 @@ from orangecontrib.modeleval.bridge.jobs.wrapping import Wrapping
 from orangecontrib.modeleval.bridge.models import learner_record
 from orangecontrib.modeleval.bridge.results import Needs
 from orangecontrib.modeleval.core.analyses.confusion.selection import in_counts
-from orangecontrib.modeleval.core.analyses.threshold import Tuning, tune
+from orangecontrib.modeleval.core.analyses.threshold.evaluate import tune
+from orangecontrib.modeleval.core.analyses.threshold.tuning import Tuning
 from orangecontrib.modeleval.core.data import Focus, Record
 from orangecontrib.modeleval.core.metrics.labels import PRECISION, RECALL, SPECIFICITY, Matrix
 from orangecontrib.modeleval.core.tables import ScoreSheet

@@ -13,7 +13,8 @@ from orangecontrib.modeleval.bridge.results import (
     linked_data,
     tested_after_last_step,
 )
-from orangecontrib.modeleval.core.analyses.threshold import Tuning, tune
+from orangecontrib.modeleval.core.analyses.threshold.evaluate import tune
+from orangecontrib.modeleval.core.analyses.threshold.tuning import Tuning
 from orangecontrib.modeleval.core.data import Focus, Record, TestSet
 from orangecontrib.modeleval.core.metrics.labels import decide
 from orangecontrib.modeleval.core.stats.agreement import shares_differ

@@ -4,7 +4,7 @@ import numpy as np
 from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QPalette
 
-from orangecontrib.modeleval.core.analyses.threshold import Tuning
+from orangecontrib.modeleval.core.analyses.threshold.tuning import Tuning
 from orangecontrib.modeleval.core.metrics.labels.net_benefit import net_benefit
 from orangecontrib.modeleval.views.kit import style
 

@@ -6,7 +6,7 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QBrush, QPalette
 from AnyQt.QtWidgets import QGraphicsItem
 
-from orangecontrib.modeleval.core.analyses.threshold import Tuning
+from orangecontrib.modeleval.core.analyses.threshold.tuning import Tuning
 from orangecontrib.modeleval.core.metrics.labels import COST
 from orangecontrib.modeleval.core.util import Floats, text
 from orangecontrib.modeleval.views.kit import style

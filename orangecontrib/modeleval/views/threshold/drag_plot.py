@@ -5,7 +5,7 @@ from AnyQt.QtCore import QSize, Qt, Signal
 from AnyQt.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPalette
 from AnyQt.QtWidgets import QWidget
 
-from orangecontrib.modeleval.core.analyses.threshold import Tuning
+from orangecontrib.modeleval.core.analyses.threshold.tuning import Tuning
 from orangecontrib.modeleval.core.util import text
 from orangecontrib.modeleval.views.kit import Words, stack
 from orangecontrib.modeleval.views.plotting.plot import Figure, Plot, sideways

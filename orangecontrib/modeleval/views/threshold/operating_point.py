@@ -6,7 +6,8 @@ from AnyQt.QtCore import QRect, QSize, Qt
 from AnyQt.QtGui import QPainter, QPaintEvent, QPalette
 from AnyQt.QtWidgets import QWidget
 
-from orangecontrib.modeleval.core.analyses.threshold import TUNING_IS_OPTIMISTIC, Tuning
+from orangecontrib.modeleval.core.analyses.threshold.evaluate import TUNING_IS_OPTIMISTIC
+from orangecontrib.modeleval.core.analyses.threshold.tuning import Tuning
 from orangecontrib.modeleval.core.metrics.labels import COST, RECALL, SPECIFICITY, Counts
 from orangecontrib.modeleval.core.util import Numbers, text
 from orangecontrib.modeleval.views.kit import style

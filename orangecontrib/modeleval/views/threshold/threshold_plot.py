@@ -8,7 +8,8 @@ import pyqtgraph as pg
 from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QColor, QPalette
 
-from orangecontrib.modeleval.core.analyses.threshold import Tuning, describe_range
+from orangecontrib.modeleval.core.analyses.threshold.evaluate import describe_range
+from orangecontrib.modeleval.core.analyses.threshold.tuning import Tuning
 from orangecontrib.modeleval.core.metrics.labels import COST
 from orangecontrib.modeleval.core.util import Floats, text
 from orangecontrib.modeleval.views.kit import style

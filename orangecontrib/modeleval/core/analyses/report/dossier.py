@@ -7,7 +7,8 @@ from orangecontrib.modeleval.core.analyses.calibration.diagram import Drawing
 from orangecontrib.modeleval.core.analyses.overview.evaluate import Overview
 from orangecontrib.modeleval.core.analyses.subgroups.cutting import DataColumn, Subgroups
 from orangecontrib.modeleval.core.analyses.subgroups.evaluate import BySubgroup, Profile
-from orangecontrib.modeleval.core.analyses.threshold import Tuning, tune
+from orangecontrib.modeleval.core.analyses.threshold.evaluate import tune
+from orangecontrib.modeleval.core.analyses.threshold.tuning import Tuning
 from orangecontrib.modeleval.core.thresholds.crossfit import ModelSweeps
 from orangecontrib.modeleval.core.thresholds.objectives import TuningRule
 

@@ -153,7 +153,6 @@ def summary_influences(
     return by_row(*shape.area_influences(), runs) / (2 * max_fpr - max_fpr**2)
 
 
-_ONE_CLASS = "either every row is {positive}, or none is"
 _end = Term("range", attrgetter("max_fpr"))
 _guessed = Term("area of guessing", lambda sums: sums.max_fpr**2 / 2)
 
@@ -169,7 +168,7 @@ GINI = Metric(
     misleads="it says nothing that AUC does not say.",
     better="higher",
     bounds=(-1, 1),
-    undefined=_ONE_CLASS,
+    undefined=AUC.undefined,
     interval=RocSums.gini_interval,
 )
 PARTIAL_AUC = Metric(
@@ -185,7 +184,7 @@ PARTIAL_AUC = Metric(
     prefer="only a low false positive rate is acceptable, as in screening.",
     misleads="it depends on the few negative rows with the highest scores.",
     better="higher",
-    undefined=_ONE_CLASS,
+    undefined=AUC.undefined,
     interval=RocSums.partial_interval,
 )
 KS = Metric(
@@ -203,7 +202,7 @@ KS = Metric(
         "chance makes it too high on few rows, and a model that ranks backwards scores high too."
     ),
     better="higher",
-    undefined=_ONE_CLASS,
+    undefined=AUC.undefined,
     interval=RocSums.ks_interval,
 )
 ROC_SUMMARIES = PARTIAL_AUC, GINI, KS

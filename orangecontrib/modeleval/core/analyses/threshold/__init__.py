@@ -1,0 +1,1 @@
+"""What Threshold Tuner shows: a threshold for each model, and how its decisions score."""
