@@ -49,6 +49,9 @@ def run_job(folder, start=(sys.executable, *JOB), variables=(), **options):
     pdf = (folder / "report.pdf").read_bytes()
     assert pdf.startswith(b"%PDF")
     assert b"/FontFile" in pdf
+    figure = (folder / "figure.svg").read_text(encoding="utf-8")
+    assert figure.rstrip().endswith("</svg>")
+    assert not figure.isascii()
     model = pickle.loads((folder / "model.pkcls").read_bytes())
     labels, probabilities = model(Table("heart_disease"), Model.ValueProbs)
     assert (labels == (probabilities[:, 1] >= seen["threshold"])).all()

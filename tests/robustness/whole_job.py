@@ -1,4 +1,4 @@
-"""The command on a workflow, which then also saves a report and a model beside it.
+"""The command on a workflow, which then also saves a report, a figure and a model beside it.
 
 `python -m tests.robustness.whole_job WORKFLOW` writes what it saw to `seen.json` there, since it
 may have no streams.
@@ -33,6 +33,9 @@ def save_all(scheme, folder):
     report.form.title.setText(TITLE)
     for kind in "HTML", "PDF":
         report.save(folder / f"report.{kind.lower()}", kind)
+    tuner = scheme.widget_for_node(source)
+    for writer in tuner.graph_writers[1:]:
+        writer.write(str(folder / f"figure{writer.EXTENSIONS[0]}"), tuner.page.figure)
     return {
         "threshold": saver.data.threshold,
         "family": QFontInfo(report.font()).family(),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from AnyQt.QtCore import QSize
@@ -37,6 +38,19 @@ class SharpPng(PngFormat):
             raise OSError(f"{filename} could not be written.")
 
 
+class Utf8Svg(SvgFormat):
+    """Orange's writer reads its file back in the system's code page, which fails on Windows.
+
+    It does that only to restyle bitmaps, and our figures have none.
+    """
+
+    @classmethod
+    def write_image(cls, filename: str, figure: QWidget) -> None:
+        super(SvgFormat, cls).write_image(filename, figure)
+        if not Path(filename).is_file():
+            raise OSError(f"{filename} could not be written.")
+
+
 @dataclass(frozen=True)
 class _Aside:
     then: Callable[[], object]
@@ -53,7 +67,7 @@ class ComputingWidget[Result](OWWidget, ConcurrentWidgetMixin, openclass=True): 
     independent_outputs: ClassVar[Sequence[str]] = ()  # those that a failure does not withdraw
     rare_settings: ClassVar[Sequence[str]] = ()  # those under "More options"
     graph_name = "page.figure"
-    graph_writers = [SharpPng, SvgFormat, PdfFormat]
+    graph_writers = [SharpPng, Utf8Svg, PdfFormat]
     buttons_area_orientation = None
 
     text_zoom: int = Setting(100)
