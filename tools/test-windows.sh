@@ -26,6 +26,8 @@ if [ -z "$(find "$home/ready" -newer pyproject.toml -newer tools/windows.txt -ne
         --constraint tools/windows.txt --requirement pyproject.toml --extra qt --extra test
     # Dask waits for two equal readings of Windows' coarse clock. Wine's is too fine to give them.
     sed -i 's/^if WINDOWS and sys.version_info < (3, 13):/if False:/' "$site/distributed/metrics.py"
+    # Wine 8 aborts in CopyFile2, which shutil can do without.
+    echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' > "$site/wine.pth"
     wine winecfg -v win10
     touch "$home/ready"
 fi
