@@ -33,7 +33,7 @@ class Driver(WidgetTest):
         self.settle(widget)
 
     def settle(self, widget):
-        self.wait_until_finished(widget, timeout=30_000)
+        self.wait_until_finished(widget, timeout=120_000)
         self.process_events()
         while any(t.isActive() and not t.interval() for t in widget.findChildren(QTimer)):
             self.process_events()

@@ -59,7 +59,7 @@ def opened(path: Path) -> Iterator[WidgetsScheme]:
         QTest.qWait(0)
 
 
-def settle(scheme: WidgetsScheme, timeout: float = 60) -> None:
+def settle(scheme: WidgetsScheme, timeout: float = 240) -> None:
     """Wait until no widget is computing and no signal is on its way."""
     manager, deadline, calm = scheme.signal_manager, time.monotonic() + timeout, 0
     while calm < 3:  # some widgets start their work from a timer

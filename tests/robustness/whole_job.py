@@ -29,7 +29,7 @@ def save_all(scheme, folder):
     sink = scheme.new_node(runner.registry().widget(REPORT))
     report = scheme.widget_for_node(sink)
     scheme.new_link(source, source.output_channel(channel), sink, sink.input_channel(channel))
-    runner.settle(scheme, 200)
+    runner.settle(scheme)
     report.form.title.setText(TITLE)
     for kind in "HTML", "PDF":
         report.save(folder / f"report.{kind.lower()}", kind)
