@@ -64,9 +64,19 @@ def assert_predicts_as_stored(name):
     assert found[1] == approx(np.array(probabilities))
 
 
-@pytest.mark.parametrize("name", sorted(set(LEARNERS) - {"AdaBoost", "Gradient Boosting"}))
+@pytest.mark.parametrize(
+    "name", sorted(set(LEARNERS) - {"AdaBoost", "Gradient Boosting", "Neural Network"})
+)
 def test_most_models_from_scikit_learn_1_5_predict_as_they_did(name):
     assert_predicts_as_stored(name)
+
+
+def test_a_neural_network_from_numpy_2_needs_numpy_2():
+    if version("numpy").startswith("1."):
+        with pytest.raises(ValueError, match="BitGenerator"):
+            pickle.loads(STORED["Neural Network"][0])
+    else:
+        assert_predicts_as_stored("Neural Network")
 
 
 def test_gradient_boosting_predicts_as_it_did_or_does_not_load():
