@@ -55,8 +55,8 @@ def test_counts_as_weights_give_the_figures_of_the_rows_that_they_count(driver):
     model, names = LOGISTIC(data), ("Accuracy", "Accuracy low", "Accuracy high")
     widget = driver.open(OWConfusionScores, results := predicted(driver, counted, model))
     assert np.ptp(shown(driver, widget, *names)) > 0.3
-    assert widget._counts_box.isVisible()
-    widget._counts_box.click()
+    assert widget.reader._counts_box.isVisible()
+    widget.reader._counts_box.click()
     driver.settle(widget)
     right = binomtest(int(np.sum(model(data) == data.Y)), len(data))
     expected = [right.statistic, *right.proportion_ci(method="wilson")]
@@ -71,7 +71,7 @@ def test_counts_as_weights_give_the_figures_of_the_rows_that_they_count(driver):
 
 def test_weights_that_are_not_whole_cannot_be_counts(driver):
     results = make_results([0, 1], [0, 1], weights=[1.5, 2])
-    assert not driver.open(OWConfusionScores, results)._counts_box.isVisible()
+    assert not driver.open(OWConfusionScores, results).reader._counts_box.isVisible()
 
 
 def test_probabilities_that_round_to_one_keep_their_order(driver):

@@ -155,7 +155,7 @@ def test_the_report_has_the_figures_on_screen(driver, kind):
     for column in range(table.columnCount()):
         assert table.data(table.index(0, column)) in report
     assert "<img" in report
-    assert "Definitions" in report
+    assert ("Methods" if kind.name == "Evaluation Report" else "Definitions") in report
 
 
 @every_widget

@@ -34,8 +34,8 @@ def type_student(driver, widget, student):
 
 
 def save(widget, button, path, monkeypatch):
-    monkeypatch.setattr(widget._saver, "ask", lambda *_: path)
-    widget.export_buttons[button].click()
+    monkeypatch.setattr(widget.homework.saver, "ask", lambda *_: path)
+    widget.homework.buttons[button].click()
     return path.read_bytes()
 
 
@@ -75,7 +75,7 @@ def test_a_faulty_class_list_gets_a_message_and_no_key(driver, tmp_path, lines, 
     if says:
         assert says in str(widget.Warning.class_list)
         assert key is None
-        assert not widget.export_buttons[0].isEnabled()
+        assert not widget.homework.buttons[0].isEnabled()
     else:  # with no heading, nobody may be lost
         assert key.get_column("Student").tolist() == lines
 
@@ -110,10 +110,13 @@ def test_the_sheets_have_a_page_each_and_the_key_is_apart(driver, kind, tmp_path
     widget = with_class(driver, kind, tmp_path, ["id", *NUMBERS[:3], "<b>x"])
     assert save(widget, 1, tmp_path / "out.pdf", monkeypatch).count(b"/Type /Page\n") == 4
     assert save(widget, 2, tmp_path / "key.pdf", monkeypatch).count(b"/Type /Page\n") == 1
-    answer = f"{widget.homework.exercises[0].questions[1].answer:.3f}"
-    assert answer in key_sheet(widget.homework).html()
-    assert answer not in sheets(widget.homework).html()
-    assert "<b>x" not in sheets(widget.homework).html() + key_sheet(widget.homework).html()
+    answer = f"{widget.homework.assigned.exercises[0].questions[1].answer:.3f}"
+    assert answer in key_sheet(widget.homework.assigned).html()
+    assert answer not in sheets(widget.homework.assigned).html()
+    assert (
+        "<b>x"
+        not in sheets(widget.homework.assigned).html() + key_sheet(widget.homework.assigned).html()
+    )
 
 
 def test_pairs_can_be_started_pasted_typed_and_dragged(driver):

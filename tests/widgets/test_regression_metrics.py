@@ -73,7 +73,7 @@ def test_every_score_has_its_own_picture(driver):
         widget.board.picked.emit(widget.board.rows[0], metric)
         image = widget.fit.grab().toImage()
         pictures.add(image.constBits().asstring(image.sizeInBytes()))
-    assert len(pictures) == 10
+    assert len(pictures) == 11
 
 
 def test_the_selected_score_is_drawn_with_its_folds(driver):

@@ -33,7 +33,7 @@ def pasted():
 @pytest.mark.parametrize("width", [1100, 700])
 @pytest.mark.parametrize(
     ("kind", "data", "size"),
-    [(OWRegressionMetrics, "housing", 10), (OWConfusionScores, "titanic", 18)],
+    [(OWRegressionMetrics, "housing", 11), (OWConfusionScores, "titanic", 18)],
 )
 def test_five_scores_come_first_and_one_click_shows_all_unclipped(driver, kind, data, size, width):
     widget = driver.open(kind, cross_validated(data))

@@ -7,7 +7,7 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
-from Orange.widgets.widget import Output
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from orangecontrib.modeleval.bridge.results import Needs
 from orangecontrib.modeleval.core.analyses.confusion.evaluate import Confusion, evaluate_confusion
@@ -47,11 +47,12 @@ from orangecontrib.modeleval.views.scores import (
     TableView,
     classes_html,
 )
-from orangecontrib.modeleval.widgets.common.practice import PracticeWidget
+from orangecontrib.modeleval.widgets.common.homework import HomeworkBox
+from orangecontrib.modeleval.widgets.common.results import ResultsWidget
 from orangecontrib.modeleval.widgets.common.selection import Selection
 
 
-class OWConfusionScores(PracticeWidget[Confusion]):
+class OWConfusionScores(ResultsWidget[Confusion]):
     name = "Confusion Scores"
     description = "See the confusion matrix, and how accuracy, precision and recall come from it."
     icon = "icons/confusion-scores-symbolic.svg"
@@ -64,6 +65,13 @@ class OWConfusionScores(PracticeWidget[Confusion]):
     )
     needs = Needs.LABELS
     table_outputs = "class_scores", "fold_scores", "matrix"
+    independent_outputs = ("answer_key",)
+
+    class Inputs(ResultsWidget.Inputs):
+        students = Input("Students", Table)
+
+    class Warning(OWWidget.Warning):
+        class_list = Msg("{}")
 
     class Outputs:
         scores = Output("Scores", Table, default=True)
@@ -84,6 +92,9 @@ class OWConfusionScores(PracticeWidget[Confusion]):
     counts: list[int] = Setting([0, 0, 0, 0], schema_only=True)
     story: str = Setting("plain", schema_only=True)
     seed: int = Setting(0, schema_only=True)
+    student: str = Setting("", schema_only=True)
+    student_column: str = Setting("", schema_only=True)
+    hide_scores: bool = Setting(False, schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
@@ -105,6 +116,7 @@ class OWConfusionScores(PracticeWidget[Confusion]):
         self.pairs.picked.connect(lambda actual, predicted: self.select([[[actual], [predicted]]]))
         self.prices.prices.edited.connect(self._set_price)
         self.prices.upstream.clicked.connect(self._follow_upstream)
+        self.homework = HomeworkBox(self, self._exercise_for)
         self.finish_page(
             {
                 "Matrix": first,
@@ -143,8 +155,16 @@ class OWConfusionScores(PracticeWidget[Confusion]):
     def _exercise(self) -> CountExercise:
         return CountExercise(self.counts, self.story, self.seed, self.hide_scores, self.student)
 
-    def exercise_for(self, student: str) -> Exercise:
+    def _exercise_for(self, student: str) -> Exercise:
         return counts_exercise(story_named(self.story), student)
+
+    @Inputs.students
+    def set_students(self, students: Table | None) -> None:
+        self.homework.take(students)
+
+    def clear_messages(self) -> None:
+        super().clear_messages()
+        self.homework.warn()
 
     def source(self) -> Callable[[Progress], Focus] | None:
         practising, story = self.results is None, story_named(self.story)
@@ -285,6 +305,6 @@ class OWConfusionScores(PracticeWidget[Confusion]):
         is_other_story = exercise.story != self.story
         self.counts, self.story = exercise.counts, exercise.story
         self.seed, self.hide_scores, self.student = exercise.seed, exercise.hidden, exercise.student
-        if is_other_story and self.students is not None:
-            self.set_homework()
+        if is_other_story and self.homework.students is not None:
+            self.homework.take(self.homework.students)
         self.refresh()

@@ -9,11 +9,10 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
-from Orange.widgets.widget import Output
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from orangecontrib.modeleval.bridge.data.features import plottable_columns, read_column
 from orangecontrib.modeleval.bridge.results import Needs, linked_data
-from orangecontrib.modeleval.core.analyses.exercises.homework import Exercise
 from orangecontrib.modeleval.core.analyses.exercises.pairs import (
     Pairs,
     draw_pairs,
@@ -40,11 +39,12 @@ from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture
 from orangecontrib.modeleval.views.regression.error_plots import ErrorPlot, FitPlot
 from orangecontrib.modeleval.views.regression.largest_errors import WorstPanel
 from orangecontrib.modeleval.views.scores import FormulaPanel, ScoreBoard, TableView
-from orangecontrib.modeleval.widgets.common.practice import PracticeWidget
+from orangecontrib.modeleval.widgets.common.homework import HomeworkBox
+from orangecontrib.modeleval.widgets.common.results import ResultsWidget
 from orangecontrib.modeleval.widgets.common.selection import Selection
 
 
-class OWRegressionMetrics(PracticeWidget[Residuals]):
+class OWRegressionMetrics(ResultsWidget[Residuals]):
     name = "Regression Metrics"
     description = "RMSE, MAE, R² and more for each model, with their formulas and plots of errors."
     icon = "icons/regression-metrics-symbolic.svg"
@@ -56,6 +56,13 @@ class OWRegressionMetrics(PracticeWidget[Residuals]):
     needs = Needs.NUMBERS
     rare_settings = "group_by", "baseline_column"
     table_outputs = ("fold_scores",)
+    independent_outputs = ("answer_key",)
+
+    class Inputs(ResultsWidget.Inputs):
+        students = Input("Students", Table)
+
+    class Warning(OWWidget.Warning):
+        class_list = Msg("{}")
 
     class Outputs:
         scores = Output("Scores", Table, default=True)
@@ -72,6 +79,9 @@ class OWRegressionMetrics(PracticeWidget[Residuals]):
     select_worst: bool = Setting(False, schema_only=True)
     leave_out: bool = Setting(False, schema_only=True)
     selection: list[Box] = Setting([], schema_only=True)
+    student: str = Setting("", schema_only=True)
+    student_column: str = Setting("", schema_only=True)
+    hide_scores: bool = Setting(False, schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
@@ -88,6 +98,7 @@ class OWRegressionMetrics(PracticeWidget[Residuals]):
         first.figure = self.fit.figure
         self._score_tabs = first, self.errors, self.largest, self.table.pane
         self._add_tab_controls()
+        self.homework = HomeworkBox(self, pairs_exercise)
         self.finish_page(
             {
                 "Metrics": first,
@@ -117,9 +128,6 @@ class OWRegressionMetrics(PracticeWidget[Residuals]):
     def _shown_pairs(self) -> Pairs:
         return draw_pairs(self.student) if self.student.strip() else self.pairs
 
-    def exercise_for(self, student: str) -> Exercise:
-        return pairs_exercise(student)
-
     def _practise(self, pairs: Pairs, student: str = "") -> None:
         self.pairs, self.student = pairs, student
         self.refresh()
@@ -144,6 +152,14 @@ class OWRegressionMetrics(PracticeWidget[Residuals]):
         for page in self._score_tabs if self.table.is_hidden else ():
             tabs.offer(page, False)
         self._was_practising = practising
+
+    @Inputs.students
+    def set_students(self, students: Table | None) -> None:
+        self.homework.take(students)
+
+    def clear_messages(self) -> None:
+        super().clear_messages()
+        self.homework.warn()
 
     def source(self) -> Callable[[Progress], Focus] | None:
         practising, pairs = self.results is None, self._shown_pairs

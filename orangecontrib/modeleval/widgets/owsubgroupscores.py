@@ -1,13 +1,15 @@
 """Subgroup Scores: for whom a model fails."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from AnyQt.QtCore import QTimer
 from Orange.data import Table
+from Orange.evaluation import Results
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
-from Orange.widgets.widget import Output
+from Orange.widgets.widget import Input, Output
 
 from orangecontrib.modeleval.bridge.data.outputs import lazy_table
 from orangecontrib.modeleval.bridge.jobs.subgroups import (
@@ -17,6 +19,7 @@ from orangecontrib.modeleval.bridge.jobs.subgroups import (
 )
 from orangecontrib.modeleval.bridge.results import Needs
 from orangecontrib.modeleval.core.analyses.subgroups.fairness import CAUTION
+from orangecontrib.modeleval.core.data import Focus, GroupChoice
 from orangecontrib.modeleval.core.tables import unusable_models
 from orangecontrib.modeleval.views.kit import NameCombo
 from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture_html
@@ -28,12 +31,15 @@ from orangecontrib.modeleval.views.subgroups.panels import (
 )
 from orangecontrib.modeleval.views.subgroups.profile_plot import ProfilePlot, lines_of, read_gap
 from orangecontrib.modeleval.widgets.common.background import Reporter
-from orangecontrib.modeleval.widgets.common.reading import ReadingWidget
+from orangecontrib.modeleval.widgets.common.base import ComputingWidget
+from orangecontrib.modeleval.widgets.common.chooser import Chooser
+from orangecontrib.modeleval.widgets.common.reading import INVITATION, Reader
 from orangecontrib.modeleval.widgets.common.selection import Selection
 from orangecontrib.modeleval.widgets.common.subgroup_choice import SubgroupChoiceBox
+from orangecontrib.modeleval.widgets.common.visual_settings import VisualKey, VisualSettings
 
 
-class OWSubgroupScores(ReadingWidget[Subgrouped]):
+class OWSubgroupScores(ComputingWidget[Subgrouped]):
     name = "Subgroup Scores"
     description = "See for whom a model does worse: scores by subgroup, fairness and weak spots."
     icon = "icons/subgroup-scores-symbolic.svg"
@@ -43,6 +49,10 @@ class OWSubgroupScores(ReadingWidget[Subgrouped]):
         "parity, equal opportunity, equalised odds"
     )
     needs = Needs.ANY
+    rare_settings = ("group_by",)
+
+    class Inputs:
+        results = Input("Evaluation Results", Results, default=True)
 
     class Outputs:
         selected_data = Output("Selected Data", Table, default=True)
@@ -51,6 +61,11 @@ class OWSubgroupScores(ReadingWidget[Subgrouped]):
         weak_spots = Output("Weak Spots", Table)
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
 
+    model_name: str = Setting("", schema_only=True)
+    use_weights: bool = Setting(True, schema_only=True)
+    weights_are_counts: bool = Setting(False, schema_only=True)
+    group_by: GroupChoice = Setting("", schema_only=True)
+    visual_settings: dict[VisualKey, Any] = Setting({}, schema_only=True)
     by: list[str] = Setting([], schema_only=True)
     plotted_metric: str = Setting("", schema_only=True)
     positive_class: str = Setting("", schema_only=True)
@@ -60,6 +75,8 @@ class OWSubgroupScores(ReadingWidget[Subgrouped]):
 
     def __init__(self) -> None:
         super().__init__()
+        self.results: Results | None = None
+        self.chooser = Chooser(self)
         self.chooser.models.setToolTip("The model that is drawn. The outputs have all of them.")
         self.columns = SubgroupChoiceBox(self.controlArea, self._set_columns)
         self.metrics = NameCombo()
@@ -76,9 +93,22 @@ class OWSubgroupScores(ReadingWidget[Subgrouped]):
         self._soon.timeout.connect(self._fill_open_tab)
         for panel in self.fairness, self.weak_spots:
             panel.wanted.connect(self._soon.start)
+        self.reader = Reader(self)
         self.finish_page(
             {"Subgroups": self.plot, "Fairness": self.fairness, "Weak spots": self.weak_spots}
         )
+        self.visual = VisualSettings(self)
+        self.reader.start_anew()
+
+    def set_visual_settings(self, key: VisualKey, value: object) -> None:
+        self.visual.set(key, value)
+
+    @Inputs.results
+    def set_results(self, results: Results | None) -> None:
+        self.reader.take(results)
+
+    def on_partial_result(self, result: Focus) -> None:
+        self.reader.offer(result)
 
     def select(self, subgroups: list[str], rule: str = "") -> None:
         self.rule = rule
@@ -94,15 +124,15 @@ class OWSubgroupScores(ReadingWidget[Subgrouped]):
             self.refresh()
 
     def refresh(self) -> None:
-        self.columns.offer(self.data, self.by)
-        if (read := self.source()) is None:
+        self.columns.offer(self.results and self.results.data, self.by)
+        if (read := self.reader.source()) is None:
             self.cancel()
-            self.withdraw(self.invitation())
+            self.withdraw(INVITATION)
             return
         tab = self.page.tabs.current
         choices = self.by, self.plotted_metric, self.all_classes, self.selection, self.rule
         asked = SubgroupSettings(*choices, tab is self.fairness, tab is self.weak_spots)
-        score = partial(score_subgroups, self.results, asked=asked, memo=self.memo)
+        score = partial(score_subgroups, self.results, asked=asked, memo=self.reader.memo)
 
         def job(reporter: Reporter) -> Subgrouped:
             reporter.share(focus := read(reporter))
@@ -169,3 +199,7 @@ class OWSubgroupScores(ReadingWidget[Subgrouped]):
             self.report_raw(
                 "Weak spots", paragraphs_html([self.weak_spots.conclusion.text()]) + figure
             )
+
+    def onDeleteWidget(self) -> None:
+        super().onDeleteWidget()
+        self.reader.forget()

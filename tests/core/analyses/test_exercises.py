@@ -17,8 +17,8 @@ from orangecontrib.modeleval.core.analyses.exercises.pairs import (
     pair_questions,
 )
 from orangecontrib.modeleval.core.analyses.exercises.pasting import read_pairs
-from orangecontrib.modeleval.core.metrics.labels import Counts
-from orangecontrib.modeleval.core.util import InputError
+from orangecontrib.modeleval.core.metrics.labels.counts import Counts
+from orangecontrib.modeleval.core.util.messages import InputError
 
 DRAWS = {"pairs": draw_pairs} | {name: story.draw_for for name, story in STORIES.items()}
 PAIRS = [[10, 12], [20, 17], [30, 30], [40, 46]]

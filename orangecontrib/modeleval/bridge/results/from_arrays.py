@@ -51,7 +51,8 @@ def results_from_arrays(
     results.predicted = numbers[1][np.newaxis] if len(models) == 1 else np.array(numbers[1:])
     if weights is not None:
         weights = _numbers(_column(weights, "weights", len(first)), "weights")
-        results.data = Table.from_numpy(Domain([]), np.empty((len(first), 0)), W=weights)
+        # Orange may make the array that it is given read-only.
+        results.data = Table.from_numpy(Domain([]), np.empty((len(first), 0)), W=weights.copy())
     if folds is not None:
         _, (fold_numbers,) = _coded([_column(folds, "folds", len(first))], "folds")
         if np.isnan(fold_numbers).any():

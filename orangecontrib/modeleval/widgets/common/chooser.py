@@ -6,7 +6,7 @@ from orangecontrib.modeleval.core.data import Focus
 from orangecontrib.modeleval.views.kit import NameCombo
 
 if TYPE_CHECKING:
-    from .reading import ReadingWidget
+    from .base import ComputingWidget
 
 
 class Chooser:
@@ -15,7 +15,7 @@ class Chooser:
     A widget with an `all_classes` setting can also be asked for averages over more than two.
     """
 
-    def __init__(self, widget: "ReadingWidget[Any]") -> None:
+    def __init__(self, widget: "ComputingWidget[Any]") -> None:
         self._widget = widget
         self._averages = hasattr(widget, "all_classes")
         self.models, self.classes = NameCombo(), NameCombo()

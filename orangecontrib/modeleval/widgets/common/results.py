@@ -4,11 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ClassVar, Protocol
 
+from AnyQt.QtWidgets import QWidget
 from Orange.data import Table
+from Orange.evaluation import Results
 from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input
 
 from orangecontrib.modeleval.bridge.data.outputs import lazy_table, scores_table
-from orangecontrib.modeleval.core.data import Focus
+from orangecontrib.modeleval.bridge.results import Needs
+from orangecontrib.modeleval.core.data import Focus, GroupChoice
 from orangecontrib.modeleval.core.tables import (
     LazyColumns,
     ScoreSheet,
@@ -17,14 +21,17 @@ from orangecontrib.modeleval.core.tables import (
     scores_text,
     unusable_models,
 )
-from orangecontrib.modeleval.core.util import Progress
+from orangecontrib.modeleval.core.util import Memo, Progress
 from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture_html
 from orangecontrib.modeleval.views.scores import definitions_html, scores_html
 
 from .background import Reporter
+from .base import ComputingWidget
+from .chooser import Chooser
 from .model_ports import ModelPorts
-from .reading import ReadingWidget
+from .reading import INVITATION, Reader
 from .table_wiring import TableWiring
+from .visual_settings import VisualKey, VisualSettings
 
 
 class Evaluation(Protocol):
@@ -38,16 +45,26 @@ class Evaluation(Protocol):
     def headline(self) -> str: ...
 
 
-class ResultsWidget[Result: Evaluation](ReadingWidget[Result], openclass=True):  # type: ignore[call-arg]
+class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True):  # type: ignore[call-arg]
     """Reads the results in the background, then shows and sends their scores.
 
     A widget declares `Outputs.scores`, and fills in `evaluator`, `present` and `report_figures`. It
     holds a `table`, and `ports` if it adjusts a model.
     """
 
+    needs: ClassVar[Needs]
+    rare_settings: ClassVar[Sequence[str]] = ("group_by",)
     table_outputs: ClassVar[Sequence[str]] = ()  # those for `tables`, other than Scores
     ports: ModelPorts | None = None
 
+    class Inputs:
+        results = Input("Evaluation Results", Results, default=True)
+
+    model_name: str = Setting("", schema_only=True)
+    use_weights: bool = Setting(True, schema_only=True)
+    weights_are_counts: bool = Setting(False, schema_only=True)
+    group_by: GroupChoice = Setting("", schema_only=True)
+    visual_settings: dict[VisualKey, Any] = Setting({}, schema_only=True)
     plotted_metric: str = Setting("")
     all_scores: bool = Setting(False, schema_only=True)
     detail: str = Setting("interval", schema_only=True)
@@ -55,7 +72,42 @@ class ResultsWidget[Result: Evaluation](ReadingWidget[Result], openclass=True): 
 
     def __init__(self) -> None:
         super().__init__()
+        self.results: Results | None = None
+        self.chooser = Chooser(self)
         self.table = TableWiring(self)
+
+    @property
+    def data(self) -> Table | None:
+        """The tested rows, if the results hold them."""
+        return None if self.results is None else self.results.data
+
+    @property
+    def memo(self) -> Memo:
+        return self.reader.memo
+
+    def finish_page(self, tabs: dict[str, QWidget]) -> None:
+        self.reader = Reader(self)
+        super().finish_page(tabs)
+        self.visual = VisualSettings(self)
+        self.reader.start_anew()
+
+    def set_visual_settings(self, key: VisualKey, value: object) -> None:
+        self.visual.set(key, value)
+
+    @Inputs.results
+    def set_results(self, results: Results | None) -> None:
+        self.reader.take(results)
+
+    def on_partial_result(self, result: Focus) -> None:
+        self.reader.offer(result)
+
+    def invitation(self) -> str:
+        """What the page says while there is nothing to evaluate."""
+        return INVITATION
+
+    def source(self) -> Callable[[Progress], Focus] | None:
+        """Gives the other thread what is to be evaluated; None if there is nothing."""
+        return self.reader.source()
 
     def evaluator(self) -> Callable[[Focus, Progress], Result]:
         """The work for the other thread, with the current settings bound to it."""
@@ -166,5 +218,6 @@ class ResultsWidget[Result: Evaluation](ReadingWidget[Result], openclass=True): 
 
     def onDeleteWidget(self) -> None:
         super().onDeleteWidget()
+        self.reader.forget()
         if self.ports:
             self.ports.forget()

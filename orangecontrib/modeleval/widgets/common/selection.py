@@ -12,13 +12,15 @@ from orangecontrib.modeleval.core.data import Focus
 from orangecontrib.modeleval.core.util import Floats, Ints, text
 
 if TYPE_CHECKING:
-    from .reading import ReadingWidget
+    from .base import ComputingWidget
 
 
 class Selection:
     """Sends a widget's `selected_data` and `annotated_data`. `hint` says how to select."""
 
-    def __init__(self, widget: "ReadingWidget[Any]", hint: str, clear: Callable[[], None]) -> None:
+    def __init__(
+        self, widget: "ComputingWidget[Any]", hint: str, clear: Callable[[], None]
+    ) -> None:
         self._widget, self._hint = widget, hint
         self.box: QWidget = gui.vBox(widget.controlArea, "Selection")
         self.label = gui.widgetLabel(self.box, hint, wordWrap=True)

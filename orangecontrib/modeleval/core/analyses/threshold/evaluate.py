@@ -26,12 +26,7 @@ from orangecontrib.modeleval.core.metrics.labels import (
     label_estimates,
     net_benefit_estimate,
 )
-from orangecontrib.modeleval.core.tables import (
-    RowSet,
-    ScoreRow,
-    complete_sheet,
-    describe_baseline,
-)
+from orangecontrib.modeleval.core.tables import RowSet, ScoreRow, complete_sheet, describe_baseline
 from orangecontrib.modeleval.core.thresholds.crossfit import ModelSweeps
 from orangecontrib.modeleval.core.thresholds.objectives import (
     RAW_THRESHOLD,

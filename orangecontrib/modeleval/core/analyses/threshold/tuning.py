@@ -5,16 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from orangecontrib.modeleval.core.data import (
-    Chosen,
-    Focus,
-    Provenance,
-    RowDigest,
-)
-from orangecontrib.modeleval.core.metrics.labels import (
-    NET_BENEFIT,
-    Counts,
-)
+from orangecontrib.modeleval.core.data import Chosen, Focus, Provenance, RowDigest
+from orangecontrib.modeleval.core.metrics.labels import NET_BENEFIT, Counts
 from orangecontrib.modeleval.core.metrics.labels.net_benefit import net_benefit
 from orangecontrib.modeleval.core.metrics.ranking.threshold_sweep import ThresholdSweep
 from orangecontrib.modeleval.core.tables import (
