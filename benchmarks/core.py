@@ -34,7 +34,7 @@ from orangecontrib.modeleval.core.metrics.regression.definitions import (
 )
 from orangecontrib.modeleval.core.metrics.regression.scorer import RegressionScorer
 from orangecontrib.modeleval.core.thresholds.search import SearchObjective, best_threshold
-from orangecontrib.modeleval.scripting.scores import confusion_scores, regression_scores
+from orangecontrib.modeleval.scripting import confusion_scores, regression_scores
 
 from . import inputs
 from .peers import rapidstats

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy import stats
 
-from orangecontrib.modeleval.scripting.scores import confusion_scores, regression_scores
+from orangecontrib.modeleval.scripting import confusion_scores, regression_scores
 
 from . import inputs
 from .peers import rapidstats

@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 from Orange import classification, modelling
 from Orange.data import Table
 
-from orangecontrib.modeleval.scripting.cross_validation import cross_validate
+from orangecontrib.modeleval.scripting import cross_validate
 from tests.chains.building import simulated
 
 

@@ -247,4 +247,4 @@ def test_exercises(driver, tmp_path, function, kind, settings):
     for given in students, students["id"]:
         assert_same_tables(driver, widget, homework := function(given, **settings))
     homework.save_moodle(tmp_path / "quiz.xml")
-    assert (tmp_path / "quiz.xml").read_bytes() == moodle_xml(widget.homework)
+    assert (tmp_path / "quiz.xml").read_bytes() == moodle_xml(widget.homework.assigned)

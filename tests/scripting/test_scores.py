@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from orangecontrib.modeleval.core.util.messages import InputError
-from orangecontrib.modeleval.scripting.scores import confusion_scores, regression_scores
+from orangecontrib.modeleval.scripting import confusion_scores, regression_scores
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
 from orangecontrib.modeleval.widgets.owregressionmetrics import OWRegressionMetrics
 from tests.core.helpers import COUNTS

@@ -22,7 +22,7 @@ from orangecontrib.modeleval.bridge.results import (
     results_from_arrays,
 )
 from orangecontrib.modeleval.core.data import Focus, GroupChoice, Provenance
-from orangecontrib.modeleval.core.metrics.labels import labels_of
+from orangecontrib.modeleval.core.metrics.labels.decision_rules import labels_of
 from orangecontrib.modeleval.core.util import Floats, InputError
 
 from .checks import known, known_class, refuse_unused
