@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from AnyQt.QtCore import QPointF, Qt
+from AnyQt.QtCore import QEvent, QPointF, Qt
+from AnyQt.QtGui import QMouseEvent
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QApplication
 from Orange.data import Table
@@ -150,7 +151,9 @@ def test_pairs_can_be_started_pasted_typed_and_dragged(driver):
         plot.mapFromScene(plot.plotItem.vb.mapViewToScene(QPointF(4, y))) for y in (46, 30)
     )
     QTest.mousePress(plot.viewport(), Qt.LeftButton, pos=start)
-    QTest.mouseMove(plot.viewport(), end)
+    # Qt 5's QTest.mouseMove only moves the cursor.
+    move = QMouseEvent(QEvent.MouseMove, QPointF(end), Qt.NoButton, Qt.LeftButton, Qt.NoModifier)
+    QApplication.sendEvent(plot.viewport(), move)
     QTest.mouseRelease(plot.viewport(), Qt.LeftButton, pos=end)
     driver.settle(widget)
     assert cells(driver.output(widget), "MAE") == [13.5 / 4]

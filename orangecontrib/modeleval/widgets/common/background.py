@@ -48,14 +48,15 @@ class LazyOutputs(QObject):
         # If a model cannot be had after all, the widget is to say why.
         self._explain = QTimer(self, singleShot=True, timeout=widget.refresh)
         if isinstance(widget.signalManager, WidgetsSignalManager):
-            widget.signalManager.scheme().link_added.connect(self.build_soon)
+            # At once, since the canvas may pass on the new link's value before a timer fires.
+            widget.signalManager.scheme().link_added.connect(self._build_linked)
 
     def send(self, output: Output, value: Any, is_quick: bool) -> None:
         output.send(value)
         self._unbuilt[output.name] = None if is_quick else value
         self.build_soon()
 
-    def build_soon(self, _link: object = None) -> None:
+    def build_soon(self) -> None:
         if any(self._unbuilt.values()):
             self._soon.start()
 
@@ -72,7 +73,7 @@ class LazyOutputs(QObject):
     def forget(self) -> None:
         self._unbuilt.clear()
 
-    def _build_linked(self) -> None:
+    def _build_linked(self, _link: object = None) -> None:
         if isinstance(self._widget.signalManager, WidgetsSignalManager):
             scheme = self._widget.signalManager.scheme()
             links = scheme.find_links(source_node=scheme.node_for_widget(self._widget))
