@@ -44,8 +44,8 @@ START = """# Metrics
 
 Start from what the model must give, and take the first score whose case is yours.
 [Evaluation Report](widgets/evaluation-report.md) makes that choice for you, and
-[Methods](methods.md) has the averages and [intervals](intervals.md). `make docs` writes this page from the
-definitions that the widgets use.
+[Methods](methods.md) has the averages and [intervals](intervals.md). `make docs` writes this
+page from the definitions that the widgets use.
 
 ## Which metric when
 """
