@@ -43,6 +43,13 @@ def test_scores_and_curves_agree_with_scikit_learn(seed, rows, decimals, weighte
         ).sum()
 
 
+def test_a_negative_zero_ties_with_zero():
+    truth, p = [1, 0, 0, 1, 1, 0], np.array([-0.0, 0.0, -0.0, 0.0, 0.7, 0.2])
+    assert values(ranking_of(arrays(truth, p=p), "yes"), *NAMES) == approx(
+        by_scikit_learn(truth, p)
+    )
+
+
 def test_an_influence_is_the_effect_of_a_little_more_weight():
     source = random_arrays(0, 30, decimals=1)
     truth, p, weights = source.actual == 1, source.probabilities[0, :, 1], np.linspace(1, 2, 30)

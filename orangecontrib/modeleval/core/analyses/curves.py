@@ -9,7 +9,6 @@ import numpy as np
 
 from orangecontrib.modeleval.core.data import (
     Focus,
-    GroundTruth,
     ModelPredictions,
     Predictions,
     ScoreScale,
@@ -216,12 +215,13 @@ def evaluate_ranking(
     predictions = without_fold_levels(focus.predictions)
     averaged = focus.is_averaged(all_classes)
     shares = predictions.class_totals / predictions.class_totals.sum()
-    drawn: list[Drawn] = []
+    drawn: dict[int, Drawn] = {}
     truth = predictions.truth(focus.scored_class(all_classes))
 
-    def draw(rows: GroundTruth, sweep: ThresholdSweep) -> None:
-        if rows is truth:  # and not a fold
-            drawn.append(_drawn(sweep))
+    def draw(predicted: Floats, sweep: ThresholdSweep) -> None:
+        for model in predictions.models:
+            if predicted is model.values:  # and neither a fold nor the baseline
+                drawn[model.position] = _drawn(sweep)
 
     scoring = Scoring(predictions, RankingScorer(truth, on_sorted=draw, max_fpr=max_fpr), shares)
     rows, baseline = scoring.pooled(progress)
@@ -250,8 +250,8 @@ def evaluate_ranking(
     if averaged:
         return Curves(focus, summary, summary, scoring, [], averaged=True)
     curves = [
-        Curve(model.name, model.position, focus.positive_name, *curve)
-        for model, curve in zip(predictions.models, drawn, strict=False)
+        Curve(model.name, model.position, focus.positive_name, *drawn[model.position])
+        for model in predictions.models
     ]
     return Curves(focus, summary, summary, scoring, curves)
 

@@ -1,13 +1,20 @@
 """Scoring every model and the baseline on all rows, and in subgroups of them such as folds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from orangecontrib.modeleval.core.data import BASELINE, Predictions
 from orangecontrib.modeleval.core.metrics.base import Estimate, Estimates, Metric, Scorer
-from orangecontrib.modeleval.core.util import Numbers, Progress, RowSelection, no_progress, stretch
+from orangecontrib.modeleval.core.util import (
+    Numbers,
+    Progress,
+    RowSelection,
+    no_progress,
+    side_by_side,
+    stretch,
+)
 
 from .export import LazyColumns, score_columns
 from .score_sheet import ScoreRow, ScoreSheet, Subgroup, model_row
@@ -28,11 +35,13 @@ class Scoring:
 
     def pooled(self, progress: Progress = no_progress) -> tuple[list[ScoreRow], Estimates]:
         """The models' rows and the baseline's estimates, each with its values in the folds."""
-        columns, pooled = self.columns(), dict[str, Estimates]()
-        for name, values in columns.items():
-            progress(0.6 * len(pooled) / len(columns))
-            pooled[name] = self.scorer(values)
-        pooled = self.with_folds(pooled, progress=stretch(progress, 0.6, 1))
+        columns = self.columns()
+        scores = side_by_side(
+            self.scorer, list(columns.values()), self._size, stretch(progress, 0, 0.6)
+        )
+        pooled = self.with_folds(
+            dict(zip(columns, scores, strict=True)), progress=stretch(progress, 0.6, 1)
+        )
         rows = [model_row(self.predictions, m, pooled[m.name]) for m in self.predictions.models]
         return rows, pooled[BASELINE]
 
@@ -43,7 +52,7 @@ class Scoring:
         progress: Progress = no_progress,
     ) -> dict[str, Estimates]:
         """These estimates, with the folds' values added for `only`, or for all metrics."""
-        folds = [scores for _, scores in self._each(self.folds, False, only, progress)]
+        folds = list(self._each(self.folds, False, only, progress).values())
         joined = {model: dict(own) for model, own in estimates.items()}
         for model in folds[0] if folds else ():
             for name in [metric.key for metric in only] or folds[0][model]:
@@ -69,11 +78,11 @@ class Scoring:
     ) -> ScoreSheet:
         """A table with a row for each model in each subgroup, and the baseline's rows last."""
         positions = {model.name: model.position for model in self.predictions.models}
-        scored = list(self._each(subgroups, True, (), no_progress))
+        scored = self._each(subgroups, True, (), no_progress)
         rows = [
             ScoreRow(name, positions.get(name), scores[name], subgroup=subgroup)
             for name in (*positions, BASELINE)
-            for subgroup, scores in scored
+            for subgroup, scores in scored.items()
         ]
         return replace(sheet, rows=tuple(rows))
 
@@ -85,15 +94,24 @@ class Scoring:
             BASELINE: constant
         }
 
+    @property
+    def _size(self) -> int:
+        """How many numbers a model predicts."""
+        return self.predictions.models[0].values.size
+
     def _each(
         self,
         subgroups: Mapping[Subgroup, RowSelection],
         intervals: bool,
         only: Sequence[Metric],
         progress: Progress,
-    ) -> Iterator[tuple[Subgroup, dict[str, Estimates]]]:
+    ) -> dict[Subgroup, dict[str, Estimates]]:
         columns = self.columns()
-        for done, (subgroup, rows) in enumerate(subgroups.items()):
-            progress(done / len(subgroups))
+
+        def score(rows: RowSelection) -> dict[str, Estimates]:
             scorer = self.scorer.subset(rows, intervals, only)
-            yield subgroup, {name: scorer(values[rows]) for name, values in columns.items()}
+            return {name: scorer(values[rows]) for name, values in columns.items()}
+
+        size = self._size * len(columns) // max(len(subgroups), 1)
+        scores = side_by_side(score, list(subgroups.values()), size, progress)
+        return dict(zip(subgroups, scores, strict=True))

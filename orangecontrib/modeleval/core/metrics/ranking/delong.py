@@ -36,7 +36,7 @@ class Placements:
 
     def __init__(self, positive: Floats, negative: Floats) -> None:
         running = np.cumsum(negative)
-        self.weights, self.negative = positive, negative
+        self.weights, self.negative, self._running = positive, negative, running
         self.variances: list[Floats] = []  # of the two, where intervals are wanted
         self._below, self._tied = running[_BELOW], negative[_TIED]
         self._tp = np.cumsum(positive[::-1])[::-1]
@@ -48,6 +48,15 @@ class Placements:
             tied=dot(positive, self._tied),
             precisions=dot(positive, self._tp / self._predicted_positive),
         )
+
+    def rates(self) -> tuple[Floats, Floats]:
+        """From the highest score down: the false positive rate after each run of negative rows,
+        and the true positive rate after each score of a positive row.
+        """
+        false = np.ones(len(self._running))
+        np.subtract(self.sums.negatives, self._running[-2::-1], out=false[:-1])
+        false[:-1] /= self.sums.negatives
+        return false, self._tp[::-1] / self.sums.positives
 
     def influences(self) -> tuple[Floats, Floats]:
         """How one more unit of weight moves AUC (row 0) and average precision (row 1).

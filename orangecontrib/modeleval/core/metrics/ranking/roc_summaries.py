@@ -80,8 +80,7 @@ class RocShape:
         self._positive, self._negative = placements.weights[::-1], placements.negative[::-1]
         self._m, self._n, self._end = placements.sums.positives, placements.sums.negatives, max_fpr
         # A level's true positive rate rises over the run of negative rows that is tied with it.
-        self._x = np.cumsum(self._negative) / self._n
-        self._y = np.cumsum(self._positive) / self._m
+        self._x, self._y = placements.rates()
         self._inside = int(self._x[:-1:2].searchsorted(max_fpr))  # levels that start in the range
 
     @cached_property

@@ -8,7 +8,6 @@ from typing import override
 
 import numpy as np
 
-from orangecontrib.modeleval.core.data import GroundTruth
 from orangecontrib.modeleval.core.metrics.base import (
     OWN_INTERVALS,
     Estimates,
@@ -30,10 +29,10 @@ from .threshold_sweep import ThresholdSweep
 class RankingScorer(Scorer):
     """Scores how well probabilities rank the rows.
 
-    `on_sorted` is shown the sorted rows of the positive class, which saves sorting twice.
+    `on_sorted` is shown each model's predictions with their sweep, which saves sorting twice.
     """
 
-    on_sorted: Callable[[GroundTruth, ThresholdSweep], None] = lambda _truth, _counts: None
+    on_sorted: Callable[[Floats, ThresholdSweep], None] = lambda _predicted, _sweep: None
     max_fpr: float = MAX_FPR
 
     @override
@@ -44,7 +43,7 @@ class RankingScorer(Scorer):
             return self._macro(predicted)
         scores = ranking_scores(predicted, truth.positive)
         sweep = ThresholdSweep.of(scores, truth.is_positive, *truth.sample.weighting)
-        self.on_sorted(truth, sweep)
+        self.on_sorted(predicted, sweep)
         (sums, placements), name = (
             placed_sums(sweep, self.intervals),
             text.quoted(truth.positive_name),

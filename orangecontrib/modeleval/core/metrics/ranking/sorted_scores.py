@@ -36,12 +36,14 @@ class SortedScores:
 
     @classmethod
     def of(cls, values: Floats, rows: Mask, *columns: np.ndarray | None) -> "SortedScores":
-        values = values.compress(rows)
+        places = np.flatnonzero(rows)  # several times quicker to index by than the mask
+        values = values[places]
+        values += 0.0  # turns -0.0 into 0.0, so that equal values have equal bits
         if all(column is None for column in columns):
             values.sort()  # quicker than finding the order
             return cls(values)
         values, order = sorted_with_order(values)
-        return cls(values, *(c if c is None else c.compress(rows).take(order) for c in columns))
+        return cls(values, *(c if c is None else c[places][order] for c in columns))
 
     def __getitem__(self, rows: slice) -> "SortedScores":
         columns = self.weights, self.given_variances, self.groups

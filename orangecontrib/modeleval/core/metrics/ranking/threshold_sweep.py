@@ -83,7 +83,8 @@ class ThresholdSweep:
         """Where the runs of equal positives end; and those of negatives below, tied with, and above
         each of them, so that the odd runs are the ties.
         """
-        positives, negatives = self.positives.values, self.negatives.values
+        # Floats from 0 up are in the order of their bits, and integers are searched twice as fast.
+        positives, negatives = (side.values.view(np.int64) for side in self._sides)
         starts = run_starts(positives).nonzero()[0]
         levels, ends = positives[starts], np.empty(2 * len(starts) + 2, dtype=np.intp)
         ends[0], ends[-1] = 0, len(negatives)
