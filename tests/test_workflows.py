@@ -216,6 +216,8 @@ def test_a_table_that_another_widget_takes_is_built_off_the_gui_thread(driver, m
     monkeypatch.setattr(Scoring, "by_subgroup", watched)
     with runner.opened(HOUSING) as scheme:
         source = node(scheme, "Regression Metrics")
+        # On a busy machine, the canvas's timer can fire before the widget's.
+        scheme.widget_for_node(source).lazy_outputs._soon.setInterval(60_000)
         if late:
             runner.settle(scheme)
             scheme.widget_for_node(source).change("select_worst", True)

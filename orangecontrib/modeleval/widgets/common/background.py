@@ -48,7 +48,8 @@ class LazyOutputs(QObject):
         # If a model cannot be had after all, the widget is to say why.
         self._explain = QTimer(self, singleShot=True, timeout=widget.refresh)
         if isinstance(widget.signalManager, WidgetsSignalManager):
-            # At once, since the canvas may pass on the new link's value before a timer fires.
+            # At once, since the canvas may pass on a value before a timer fires.
+            widget.invalidatedStateChanged.connect(self._build_after_job)
             widget.signalManager.scheme().link_added.connect(self._build_linked)
 
     def send(self, output: Output, value: Any, is_quick: bool) -> None:
@@ -72,6 +73,11 @@ class LazyOutputs(QObject):
 
     def forget(self) -> None:
         self._unbuilt.clear()
+
+    def _build_after_job(self, is_invalidated: bool) -> None:
+        if self._soon.isActive() and not is_invalidated and self._widget.task is None:
+            self._soon.stop()
+            self._build_linked()
 
     def _build_linked(self, _link: object = None) -> None:
         if isinstance(self._widget.signalManager, WidgetsSignalManager):
