@@ -13,7 +13,8 @@ from sklearn.tree import DecisionTreeClassifier
 from orangecontrib.modeleval.core.analyses.comparison.evaluate import compare
 from orangecontrib.modeleval.core.analyses.overview.evaluate import Overview
 from orangecontrib.modeleval.core.analyses.overview.metric_advice import Answers, advise
-from orangecontrib.modeleval.core.analyses.report.checks import Status, run_checks
+from orangecontrib.modeleval.core.analyses.report.checklist import run_checks
+from orangecontrib.modeleval.core.analyses.report.checks import Status
 from orangecontrib.modeleval.core.analyses.report.context import ReportContext
 from orangecontrib.modeleval.core.data.focus import Focus
 from orangecontrib.modeleval.core.data.predictions import ModelPredictions, Predictions

@@ -11,7 +11,7 @@ from pytest import approx
 from scipy.special import expit
 
 from orangecontrib.modeleval.core.analyses.overview.metric_advice import PRESETS, Answers, advise
-from orangecontrib.modeleval.core.analyses.report.checks import CHECKS
+from orangecontrib.modeleval.core.analyses.report.checklist import CHECKS
 from orangecontrib.modeleval.widgets.owevaluationreport import OWEvaluationReport
 from orangecontrib.modeleval.widgets.owthresholdtuner import OWThresholdTuner
 from tests.core.helpers import overview_of

@@ -24,7 +24,8 @@ from orangecontrib.modeleval.core.metrics.labels.confusion_matrix import confusi
 from orangecontrib.modeleval.core.tables import Columns, LazyColumns, RowSet, ScoreSheet
 from orangecontrib.modeleval.core.util import Message, Progress, text
 
-from .checks import CHECKS, SUBJECT_CHECK, TRY_A_THRESHOLD, Check, Finding, Status, run_checks
+from .checklist import CHECKS, SUBJECT_CHECK, Check, Finding, run_checks
+from .checks import TRY_A_THRESHOLD, Status
 from .context import ReportContext
 from .description import earlier_choices
 

@@ -11,7 +11,8 @@ from orangecontrib.modeleval.core.metrics.regression.definitions import MAE, RMS
 from orangecontrib.modeleval.core.tables import WorkedExample
 from orangecontrib.modeleval.core.util import text
 
-from .checks import CHECKS, Status
+from .checklist import CHECKS
+from .checks import Status
 from .description import describe_rule
 from .evaluate import Assessment
 
