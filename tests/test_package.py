@@ -81,6 +81,17 @@ def test_every_link_and_picture_in_the_help_is_there(installed):
     assert [link for link in extras if not link.is_file()] == []
 
 
+def test_every_link_to_a_section_of_the_help_finds_it(installed):
+    pages = {p.resolve(): p.read_text(encoding="utf-8") for p in installed.glob("help/**/*.html")}
+    links = [
+        ((page.parent / (file or page.name)).resolve(), section)
+        for page, html in pages.items()
+        for file, section in re.findall(r'href="([^"#:]*)#([^"]+)"', html)
+    ]
+    assert len(links) > 50
+    assert [link for link in links if pages[link[0]].count(f'id="{link[1]}"') != 1] == []
+
+
 def test_the_page_of_metrics_follows_their_definitions():
     assert (ROOT / "doc" / "metrics.md").read_text(encoding="utf-8") == metric_page.page(), (
         "run make docs"

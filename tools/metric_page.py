@@ -1,5 +1,6 @@
 """Print doc/metrics.md, which is made from the metrics' definitions."""
 
+import re
 from collections.abc import Iterator
 
 from orangecontrib.modeleval.core.data.costs import CostMatrix
@@ -52,13 +53,13 @@ page from the definitions that the widgets use.
 
 
 def anchor(metric: Metric) -> str:
-    """As Markdown makes it from a heading. Of two that come out alike, the second gets a number."""
-    return {"LR+": "lr", "LR-": "lr-1", "O/E": "oe"}.get(
-        metric.key, metric.label.lower().replace(" ", "-")
-    )
+    """Our own, since GitHub and the F1 help make different ones from a heading such as “LR+”."""
+    words = metric.key.lower().replace("lr+", "lr plus").replace("lr-", "lr minus")
+    return "-".join(("score", *re.findall(r"[a-z0-9]+", words)))
 
 
 def entry(metric: Metric) -> Iterator[str]:
+    yield f'\n<a id="{anchor(metric)}"></a>'
     yield f"\n### {metric.label}\n\n`{definition(FORMATTER, metric)[0]}`\n\n{metric.meaning}\n"
     yield from (f"- *{label}* {words}" for label, words in facts(FORMATTER, metric))
     if metric.undefined != Metric.undefined:
