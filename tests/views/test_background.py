@@ -5,14 +5,17 @@ import weakref
 
 import numpy as np
 import pytest
+from AnyQt.QtWidgets import QWidget
 from orangewidget.utils.signals import PartialSummary
 from orangewidget.widget import OWBaseWidget
 
 from orangecontrib.modeleval.core.util.messages import InputError
+from orangecontrib.modeleval.views.plotting.plot import Plot
 from orangecontrib.modeleval.widgets.common.base import ComputingWidget
 from orangecontrib.modeleval.widgets.common.orange_internals import one_summary
 from orangecontrib.modeleval.widgets.owconfusionscores import OWConfusionScores
-from tests.robustness.kinds import ALL_WIDGETS
+from tests.helpers import cross_validated
+from tests.robustness.kinds import ALL_WIDGETS, ON_PROBABILITIES
 
 
 class Worker(ComputingWidget):
@@ -21,6 +24,7 @@ class Worker(ComputingWidget):
     def __init__(self):
         super().__init__()
         self.heard = []
+        self.finish_page({"Result": QWidget()})
 
     def on_computed(self, result):
         self.heard.append(result)
@@ -101,6 +105,19 @@ def test_the_status_bar_is_laid_out_once_for_all_outputs(driver, monkeypatch):
             widget.set_partial_output_summary(name, PartialSummary(1, "one"))
         assert calls == []
     assert calls == [1]
+
+
+@pytest.mark.parametrize("kind", ON_PROBABILITIES)
+def test_each_plot_is_painted_once_for_new_results(driver, monkeypatch, kind):
+    painted, paint, results = [], Plot.paintEvent, cross_validated("heart_disease")
+    monkeypatch.setattr(Plot, "paintEvent", lambda *own: painted.append(own[0]) or paint(*own))
+    widget = driver.open(kind, results)
+    driver.feed(widget, None)
+    painted.clear()
+    driver.feed(widget, results)
+    shown = list(filter(Plot.isVisible, widget.findChildren(Plot)))
+    driver.process_events(lambda: set(painted) == set(shown))
+    assert len(painted) == len(shown) > 1
 
 
 @pytest.mark.parametrize("kind", ALL_WIDGETS)

@@ -14,6 +14,7 @@ from orangecontrib.modeleval.core.util import Floats, text
 from orangecontrib.modeleval.views.kit import Words, stack, style
 from orangecontrib.modeleval.views.plotting.plot import PROBABILITY_TICKS, Figure, Plot, sideways
 
+_CROWD = 8  # more curves get thin lines, which hide less and are painted several times faster
 _REACH = 25  # pixels from a curve within which the mouse points at it
 
 
@@ -133,13 +134,14 @@ class CurvePlots(QWidget):
             plot.line(
                 *kind.path(fold.counts), style.blend(palette.color(QPalette.Base), colour, 0.4)
             )
+        plain = 1.3 if len(self._curves) <= _CROWD else 1
         for index, curve in enumerate(self._curves):
             look = (
                 style.class_look(index, len(self._curves))
                 if by_class
                 else style.model_look(result.sheet, curve.position)
             )
-            width = 2.2 if curve.model == result.focus.model.name and not by_class else 1.3
+            width = 2.2 if curve.model == result.focus.model.name and not by_class else plain
             lines[curve.positive if by_class else curve.model] = plot.marked_line(
                 *kind.path(curve.counts), look, index, width
             )

@@ -93,10 +93,12 @@ class OWFitDiagnosis(FittingWidget[Diagnosed]):
 
     def on_partial_result(self, result: Diagnosed) -> None:
         self._experiment, self.evaluation = result.experiment, result
-        self._present()
+        with self.page.painted_once():
+            self._present()
 
     def on_computed(self, result: Diagnosed) -> None:
-        self.on_partial_result(result)
+        self._experiment, self.evaluation = result.experiment, result
+        self._present()
         self.Outputs.curve.send(orange_table(result.curve.columns()))
         self._send_learner()
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
+from AnyQt.QtCore import QCoreApplication, QEvent, QPoint, QRectF, QSize, Qt, Signal
 from AnyQt.QtGui import (
     QColor,
     QFont,
@@ -155,6 +155,11 @@ class Plot(PlotWidget):
                 brush, pen = self.palette().base(), pg.mkPen(look.colour, width=1.5)
             self.mark(x, y, symbol=look.symbol, size=8, brush=brush, pen=pen)
         return curve
+
+    def settle(self) -> None:
+        """Let the scene note its changes now, and not in a later turn of the event loop."""
+        self.scene().prepareForPaint()
+        QCoreApplication.sendPostedEvents(self.scene(), QEvent.MetaCall)
 
     def add_legend(self) -> Legend:
         """In the title's row."""

@@ -1,6 +1,7 @@
 """The main area that all widgets share: a headline, one line on the data, and tabs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtGui import QPalette
@@ -8,6 +9,7 @@ from AnyQt.QtWidgets import QFrame, QScrollArea, QWidget
 
 from orangecontrib.modeleval.core.util import Message
 from orangecontrib.modeleval.views.kit import Banner, Tabs, Words, column, style
+from orangecontrib.modeleval.views.plotting.plot import Plot
 
 _MARGIN = 14
 
@@ -58,6 +60,17 @@ class Page(QScrollArea):
         self.subtitle.setToolTip(style.tooltip(*advice, *notes) if advice or notes else "")
         self.message.hide()
         self._shown.show()
+
+    @contextmanager
+    def painted_once(self) -> Iterator[None]:
+        """For changes to the whole page. Left alone, each plot's scene would paint the window."""
+        self.window().setUpdatesEnabled(False)
+        try:
+            yield
+            for plot in filter(Plot.isVisible, self.findChildren(Plot)):
+                plot.settle()
+        finally:
+            self.window().setUpdatesEnabled(True)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(420, 300)

@@ -29,6 +29,11 @@ def _in_lines(message: str) -> str:
     return message.replace(". ", ".\n", 1)
 
 
+def without_tags(message: str) -> str:
+    """The canvas shows a widget's message as HTML, and its own bar as plain text."""
+    return message.replace("<", "‹")
+
+
 class SharpPng(PngFormat):
     """A PNG at twice the screen's resolution, so that it is sharp on a slide."""
 
@@ -190,7 +195,8 @@ class ComputingWidget[Result](OWWidget, ConcurrentWidgetMixin, openclass=True): 
             if isinstance(result, _Aside):
                 result.then()
             else:
-                self.on_computed(result)
+                with self.page.painted_once():
+                    self.on_computed(result)
         self.lazy_outputs.build_soon()
 
     def on_exception(self, ex: Exception) -> None:
@@ -203,7 +209,7 @@ class ComputingWidget[Result](OWWidget, ConcurrentWidgetMixin, openclass=True): 
 
     def on_failure(self, message: str) -> None:
         self.withdraw(message)
-        self.error(_in_lines(message).replace("<", "‹"))  # the canvas shows it as HTML
+        self.error(without_tags(_in_lines(message)))
 
     def clear(self, message: str) -> None:
         self.evaluation = None

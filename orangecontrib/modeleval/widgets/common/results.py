@@ -48,8 +48,8 @@ class Evaluation(Protocol):
 class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True):  # type: ignore[call-arg]
     """Reads the results in the background, then shows and sends their scores.
 
-    A widget declares `Outputs.scores`, and fills in `evaluator`, `present` and `report_figures`. It
-    holds a `table`, and `ports` if it adjusts a model.
+    A widget declares what it `needs` and `Outputs.scores`, and fills in `evaluator`, `present` and
+    `report_figures`. It holds a `table`, and `ports` if it adjusts a model.
     """
 
     needs: ClassVar[Needs]
@@ -176,6 +176,8 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
         focus, sheet = self.current.focus, self.shown_sheet()
         messages = [] if self.table.is_hidden else list(sheet.messages)
         messages += unusable_models(focus.predictions)
+        # This comes first, since a plot that is not yet shown waits to be drawn once.
+        self.table.show(self.table.view(sheet, focus.model.name))
         subject = [f"{sheet.title}."] if focus.predictions.classes else []
         self.page.show_heading(
             "Work out the scores by hand" if self.table.is_hidden else self.current.headline,
@@ -183,7 +185,6 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
             messages,
             sheet.remarks,
         )
-        self.table.show(self.table.view(sheet, focus.model.name))
         hints = ["A saved model or class is not available."] if focus.fallbacks else []
         self.show_messages(messages, hints + (self.ports.hints() if self.ports else []))
 
