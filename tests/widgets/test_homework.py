@@ -190,3 +190,11 @@ def test_a_picked_metric_gets_its_reason(driver):
         verdicts[button.text()] = exercise.verdict.text()
     assert [name for name, words in verdicts.items() if words.startswith("Yes.")] == ["Recall"]
     assert "finds nobody" in verdicts["Accuracy"]
+
+
+@BOTH
+def test_a_deleted_widget_lets_go_of_the_class_list(driver, kind, tmp_path):
+    widget = with_class(driver, kind, tmp_path, ["Student ID", *NUMBERS])
+    assert widget.homework.assigned is not None
+    widget.onDeleteWidget()
+    assert (widget.homework.students, widget.homework.assigned) == (None, None)

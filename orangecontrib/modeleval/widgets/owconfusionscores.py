@@ -162,6 +162,10 @@ class OWConfusionScores(ResultsWidget[Confusion]):
     def set_students(self, students: Table | None) -> None:
         self.homework.take(students)
 
+    def onDeleteWidget(self) -> None:
+        super().onDeleteWidget()
+        self.homework.forget()
+
     def clear_messages(self) -> None:
         super().clear_messages()
         self.homework.warn()

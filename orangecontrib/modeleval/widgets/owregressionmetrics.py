@@ -39,6 +39,7 @@ from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture
 from orangecontrib.modeleval.views.regression.error_plots import ErrorPlot, FitPlot
 from orangecontrib.modeleval.views.regression.largest_errors import WorstPanel
 from orangecontrib.modeleval.views.scores import FormulaPanel, ScoreBoard, TableView
+from orangecontrib.modeleval.widgets.common.base import without_tags
 from orangecontrib.modeleval.widgets.common.homework import HomeworkBox
 from orangecontrib.modeleval.widgets.common.results import ResultsWidget
 from orangecontrib.modeleval.widgets.common.selection import Selection
@@ -133,7 +134,7 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
         self.refresh()
 
     def _refuse(self, reason: str) -> None:
-        self.warning(f"Nothing was changed. {reason}".replace("<", "‹"))
+        self.warning(without_tags(f"Nothing was changed. {reason}"))
 
     def _show_exercise(self, view: TableView) -> None:
         tabs, practising = self.page.tabs, self.results is None
@@ -157,6 +158,10 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
     def set_students(self, students: Table | None) -> None:
         self.homework.take(students)
 
+    def onDeleteWidget(self) -> None:
+        super().onDeleteWidget()
+        self.homework.forget()
+
     def clear_messages(self) -> None:
         super().clear_messages()
         self.homework.warn()
@@ -164,11 +169,13 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
     def source(self) -> Callable[[Progress], Focus] | None:
         practising, pairs = self.results is None, self._shown_pairs
         self.table.is_hidden = practising and self.hide_scores
+        controls_change = practising or not self.practice.box.isHidden()
         self.practice.box.setVisible(practising)
         self.practice.show_pairs(pairs, self.student)
         for box in self.chooser.model_box, self.selector.box:
             box.setVisible(not practising)
-        self.fit_controls()
+        if controls_change:
+            self.fit_controls()
         if practising and pairs:
             return lambda _progress: Focus.of(pair_predictions(pairs))
         return super().source()

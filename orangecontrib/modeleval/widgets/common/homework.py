@@ -16,6 +16,7 @@ from orangecontrib.modeleval.views.exercises.exports import key_sheet, moodle_xm
 from orangecontrib.modeleval.views.kit import NameCombo, Words
 from orangecontrib.modeleval.views.plotting.pdf import pdf_of
 
+from .base import without_tags
 from .saving import Saver
 
 #: What each button saves: the file's name, its format, and how it is made.
@@ -74,7 +75,10 @@ class HomeworkBox:
 
     def warn(self) -> None:
         """The warning must be given again after the widget has cleared its messages."""
-        self._widget.Warning.class_list(self._problem.replace("<", "‹"), shown=bool(self._problem))
+        self._widget.Warning.class_list(without_tags(self._problem), shown=bool(self._problem))
+
+    def forget(self) -> None:
+        self.students = self.assigned = None
 
     def _export(self, label: str, _checked: bool = False) -> None:
         name, kind, make = EXPORTS[label]
