@@ -11,6 +11,7 @@ os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")
 
 SPEED = (
     "widgets",
+    "phases",
     "variety",
     "dragging",
     "start",
@@ -78,6 +79,7 @@ def main() -> None:
     steps = million // 1000, million // 10, million
     runs = {
         "widgets": lambda: widgets.loading(subjects, args.rows, args.seed),
+        "phases": lambda: widgets.phases(subjects, min(args.rows), args.seed),
         "variety": lambda: widgets.variety(subjects, million, args.seed),
         "dragging": lambda: widgets.dragging(args.rows, args.seed),
         "start": widgets.start,

@@ -67,6 +67,23 @@ class Bench:
         self.freezes.pop()
         return self.time(partial(self.feed, value))
 
+    def phases(self, value: object) -> list[float]:
+        """The time of a load in the widget's job, in showing its result, and in all else."""
+        widget, spent = self.widget, [0.0, 0.0]
+        compute = widget.compute
+
+        def timed(phase: int, work: Callable[[object], object], given: object) -> object:
+            start = time.perf_counter()
+            result = work(given)
+            spent[phase] += time.perf_counter() - start
+            return result
+
+        widget.compute = lambda job: compute(partial(timed, 0, job))
+        widget.on_done = partial(timed, 1, widget.on_done)
+        total = self.load(value)
+        del widget.compute, widget.on_done
+        return [*spent, total - sum(spent)]
+
     def take_outputs(self) -> float:
         """What follows when every output gets a link: built in the background, then handed over."""
         taken = self.time(partial(self.widget.lazy_outputs.build, set(self.sent)))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+import numpy as np
 from Orange.widgets.data.owdatasampler import OWDataSampler
 from Orange.widgets.evaluate.owcalibrationplot import OWCalibrationPlot
 from Orange.widgets.evaluate.owconfusionmatrix import OWConfusionMatrix
@@ -148,6 +149,16 @@ def _loading(subject: Subject, given: object, with_peer: bool) -> list[str]:
         ms(max(freezes)),
         f"{memory} MB",
     ]
+
+
+def phases(subjects: Sequence[Subject], rows: int, seed: int) -> None:
+    """Where the time until the first picture goes."""
+    heading("Widget", "Rows", "Computing", "Filling the window", "Painting and the rest")
+    for subject in subjects:
+        given = subject.make(rows, seed)
+        with Bench(subject.kind, **subject.settings) as bench:
+            runs = [bench.phases(given) for _ in range(15)]
+        row(subject.kind.name, f"{rows:,}", *map(ms, np.median(runs, axis=0)))
 
 
 def variety(subjects: Sequence[Subject], rows: int, seed: int) -> None:
