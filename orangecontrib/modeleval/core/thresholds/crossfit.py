@@ -33,7 +33,7 @@ from .search import Searched, restricted
 
 @dataclass(frozen=True, eq=False)
 class ModelSweeps:
-    """The slow fold of tuning, which holds until the predictions or the positive class change.
+    """The slow part of tuning, which holds until the predictions or the positive class change.
 
     `all_negative` are the counts of predicting every row negative.
     """
@@ -86,7 +86,7 @@ class ModelSweeps:
         return {model.name: self.identical.ranges(model.values[:, positive]) for model in models}
 
     def searched(self, model: str) -> Searched:
-        """The model's sweep, without the thresholds that would fold identical rows."""
+        """The model's sweep, without the thresholds that would split identical rows."""
         return restricted(self.by_model[model], self._closed[model])
 
     @cached_property

@@ -16,7 +16,7 @@ from .bins import Bins, equal_counts, equal_widths, sums_by_group
 
 
 class CalibrationVerdict(StrEnum):
-    """The values are those of the `Message` column."""
+    """The values are those of the `Verdict` column."""
 
     CONSISTENT = "consistent with calibrated"
     TOO_FEW = "too few rows to tell"
