@@ -28,7 +28,8 @@ def test_every_example_is_a_doctest_and_every_function_has_one():
 
 
 def test_the_examples_run_without_a_display(tmp_path):
-    screens = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
+    # Windows always has a display, and Wine 8 cannot start Qt's plug-in for it.
+    screens = () if sys.platform == "win32" else ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in screens}
     done = subprocess.run(
         [sys.executable, "-X", "utf8", "-W", "ignore", "-c", _PROGRAM, str(PAGE)],
