@@ -3,7 +3,7 @@
 import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
-from AnyQt.QtWidgets import QWidget
+from AnyQt.QtWidgets import QAction, QLabel, QWidget
 from Orange.data import Table
 from Orange.modelling import KNNLearner
 
@@ -44,6 +44,22 @@ def test_the_figure_takes_a_quarter_of_the_page_and_all_fits_a_small_window(driv
     resized(driver, widget, 900, 600)
     assert (widget.width(), widget.height()) == (900, 600)
     assert page.horizontalScrollBar().maximum() == page.verticalScrollBar().maximum() == 0
+
+
+def test_no_control_is_cut_off_and_the_column_can_be_hidden(driver, kind):
+    widget = filled(driver, kind)
+    controls = widget.controlArea
+    for change in (
+        lambda: None,
+        lambda: widget.more.link.setChecked(True),
+        lambda: controls.layout().addWidget(QLabel("A control that comes late and is wide " * 2)),
+        widget.zoom_buttons.larger.click,
+    ):
+        change()
+        resized(driver, widget, 800, 450)
+        assert controls.width() <= controls.parentWidget().width()
+    widget.findChild(QAction, "action-show-control-area").trigger()
+    assert resized(driver, widget, 800, 450).page.width() > 750
 
 
 def test_an_empty_widget_says_in_one_sentence_what_to_connect(driver, kind):

@@ -169,13 +169,10 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
     def source(self) -> Callable[[Progress], Focus] | None:
         practising, pairs = self.results is None, self._shown_pairs
         self.table.is_hidden = practising and self.hide_scores
-        controls_change = practising or not self.practice.box.isHidden()
         self.practice.box.setVisible(practising)
         self.practice.show_pairs(pairs, self.student)
         for box in self.chooser.model_box, self.selector.box:
             box.setVisible(not practising)
-        if controls_change:
-            self.fit_controls()
         if practising and pairs:
             return lambda _progress: Focus.of(pair_predictions(pairs))
         return super().source()

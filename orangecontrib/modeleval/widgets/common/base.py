@@ -20,6 +20,7 @@ from orangecontrib.modeleval.views.plotting.html import paragraphs_html, picture
 from orangecontrib.modeleval.views.scores import Page, restyle, set_text_size
 
 from .background import LazyOutputs, Reporter
+from .control_width import ControlWidth
 from .orange_internals import one_summary
 from .zoom import LEVELS, ZoomButtons
 
@@ -122,6 +123,7 @@ class ComputingWidget[Result](OWWidget, ConcurrentWidgetMixin, openclass=True): 
         self.more.setVisible(bool(self.rare_settings))
         self.reveal_rare_settings()
         gui.rubber(self.controlArea)
+        ControlWidth(self.controlArea)
         self.zoom_buttons = ZoomButtons(self.text_zoom)
         self.zoom_buttons.changed.connect(self._set_zoom)
         self.statusBar().insertWidget(1, self.zoom_buttons)
@@ -145,13 +147,7 @@ class ComputingWidget[Result](OWWidget, ConcurrentWidgetMixin, openclass=True): 
     def restyle(self) -> None:
         zoom = self._zoom
         set_text_size(self.controlArea, style.scaled(self.font(), zoom))
-        self.fit_controls()
         restyle(self.page, self.font(), getattr(self, "visual_settings", {}), zoom)
-
-    def fit_controls(self) -> None:
-        """Make room for the controls, after their size has changed."""
-        self.controlArea.layout().activate()
-        self.left_side.setMinimumWidth(self.controlArea.minimumSizeHint().width() + 16)
 
     def _set_zoom(self, level: int) -> None:
         self.text_zoom = level

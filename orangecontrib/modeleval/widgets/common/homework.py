@@ -67,7 +67,6 @@ class HomeworkBox:
         self._note.say(self.assigned.describe() if self.assigned else self._problem)
         for button in self.buttons:
             button.setEnabled(self.assigned is not None)
-        self._widget.fit_controls()
         self.warn()
         self._widget.Outputs.answer_key.send(
             orange_table(self.assigned.key()) if self.assigned else None
