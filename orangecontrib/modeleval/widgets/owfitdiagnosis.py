@@ -93,12 +93,10 @@ class OWFitDiagnosis(FittingWidget[Diagnosed]):
 
     def on_partial_result(self, result: Diagnosed) -> None:
         self._experiment, self.evaluation = result.experiment, result
-        with self.page.painted_once():
-            self._present()
+        self._present()
 
     def on_computed(self, result: Diagnosed) -> None:
-        self._experiment, self.evaluation = result.experiment, result
-        self._present()
+        self.on_partial_result(result)
         self.Outputs.curve.send(orange_table(result.curve.columns()))
         self._send_learner()
 

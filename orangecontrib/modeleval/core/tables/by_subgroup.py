@@ -1,7 +1,10 @@
 """Scoring every model and the baseline on all rows, and in subgroups of them such as folds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from operator import call
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +16,6 @@ from orangecontrib.modeleval.core.util import (
     RowSelection,
     no_progress,
     side_by_side,
-    stretch,
 )
 
 from .export import LazyColumns, score_columns
@@ -36,29 +38,20 @@ class Scoring:
     def pooled(self, progress: Progress = no_progress) -> tuple[list[ScoreRow], Estimates]:
         """The models' rows and the baseline's estimates, each with its values in the folds."""
         columns = self.columns()
-        scores = side_by_side(
-            self.scorer, list(columns.values()), self._size, stretch(progress, 0, 0.6)
-        )
-        pooled = self.with_folds(
-            dict(zip(columns, scores, strict=True)), progress=stretch(progress, 0.6, 1)
-        )
+        # One queue, with the long jobs first, leaves no core idle.
+        jobs: list[Callable[[], Any]] = [partial(self.scorer, own) for own in columns.values()]
+        jobs += [partial(self._scores_on, rows) for rows in self.folds.values()]
+        scores = side_by_side(call, jobs, self._size, progress)
+        pooled = _joined(dict(zip(columns, scores, strict=False)), scores[len(columns) :])
         rows = [model_row(self.predictions, m, pooled[m.name]) for m in self.predictions.models]
         return rows, pooled[BASELINE]
 
     def with_folds(
-        self,
-        estimates: Mapping[str, Mapping[str, Estimate]],
-        only: Sequence[Metric] = (),
-        progress: Progress = no_progress,
+        self, estimates: Mapping[str, Mapping[str, Estimate]], only: Sequence[Metric]
     ) -> dict[str, Estimates]:
-        """These estimates, with the folds' values added for `only`, or for all metrics."""
-        folds = list(self._each(self.folds, False, only, progress).values())
-        joined = {model: dict(own) for model, own in estimates.items()}
-        for model in folds[0] if folds else ():
-            for name in [metric.key for metric in only] or folds[0][model]:
-                values = tuple(fold[model][name].value for fold in folds)
-                joined[model][name] = replace(joined[model][name], folds=values)
-        return joined
+        """These estimates, with the folds' values added for some metrics."""
+        score = partial(self._scores_on, only=only)
+        return _joined(estimates, side_by_side(score, [*self.folds.values()], self._size), only)
 
     @property
     def folds(self) -> dict[Subgroup, RowSelection]:
@@ -78,7 +71,7 @@ class Scoring:
     ) -> ScoreSheet:
         """A table with a row for each model in each subgroup, and the baseline's rows last."""
         positions = {model.name: model.position for model in self.predictions.models}
-        scored = self._each(subgroups, True, (), no_progress)
+        scored = {name: self._scores_on(rows, intervals=True) for name, rows in subgroups.items()}
         rows = [
             ScoreRow(name, positions.get(name), scores[name], subgroup=subgroup)
             for name in (*positions, BASELINE)
@@ -96,22 +89,29 @@ class Scoring:
 
     @property
     def _size(self) -> int:
-        """How many numbers a model predicts."""
-        return self.predictions.models[0].values.size
+        """About how long the arrays are that threads would work on, counted in floats.
 
-    def _each(
-        self,
-        subgroups: Mapping[Subgroup, RowSelection],
-        intervals: bool,
-        only: Sequence[Metric],
-        progress: Progress,
-    ) -> dict[Subgroup, dict[str, Estimates]]:
-        columns = self.columns()
+        Labels are smaller, and many classes are scored one by one.
+        """
+        values = self.predictions.models[0].values
+        return len(values) * min(values[0].nbytes, 32) // 8
 
-        def score(rows: RowSelection) -> dict[str, Estimates]:
-            scorer = self.scorer.subset(rows, intervals, only)
-            return {name: scorer(values[rows]) for name, values in columns.items()}
+    def _scores_on(
+        self, rows: RowSelection, intervals: bool = False, only: Sequence[Metric] = ()
+    ) -> dict[str, Estimates]:
+        scorer = self.scorer.subset(rows, intervals, only)
+        return {name: scorer(values[rows]) for name, values in self.columns().items()}
 
-        size = self._size * len(columns) // max(len(subgroups), 1)
-        scores = side_by_side(score, list(subgroups.values()), size, progress)
-        return dict(zip(subgroups, scores, strict=True))
+
+def _joined(
+    estimates: Mapping[str, Mapping[str, Estimate]],
+    folds: Sequence[Mapping[str, Estimates]],
+    only: Sequence[Metric] = (),
+) -> dict[str, Estimates]:
+    """Each model's estimates, with the folds' values for `only`, or for all metrics."""
+    joined = {model: dict(own) for model, own in estimates.items()}
+    for model in folds[0] if folds else ():
+        for name in [metric.key for metric in only] or folds[0][model]:
+            values = tuple(fold[model][name].value for fold in folds)
+            joined[model][name] = replace(joined[model][name], folds=values)
+    return joined

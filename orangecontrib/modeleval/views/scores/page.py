@@ -1,7 +1,6 @@
 """The main area that all widgets share: a headline, one line on the data, and tabs."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtGui import QPalette
@@ -61,16 +60,16 @@ class Page(QScrollArea):
         self.message.hide()
         self._shown.show()
 
-    @contextmanager
-    def painted_once(self) -> Iterator[None]:
-        """For changes to the whole page. Left alone, each plot's scene would paint the window."""
-        self.window().setUpdatesEnabled(False)
-        try:
-            yield
-            for plot in filter(Plot.isVisible, self.findChildren(Plot)):
+    def settle_plots(self) -> None:
+        """Call this after a change to all plots, so that they are painted once and together.
+
+        Left to the event loop, each plot's scene would have the window painted at once.
+        """
+        if plots := list(filter(Plot.isVisible, self.findChildren(Plot))):
+            self.setUpdatesEnabled(False)
+            for plot in plots:
                 plot.settle()
-        finally:
-            self.window().setUpdatesEnabled(True)
+            self.setUpdatesEnabled(True)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(420, 300)

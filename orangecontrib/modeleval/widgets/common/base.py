@@ -191,8 +191,8 @@ class ComputingWidget[Result](OWWidget, ConcurrentWidgetMixin, openclass=True): 
             if isinstance(result, _Aside):
                 result.then()
             else:
-                with self.page.painted_once():
-                    self.on_computed(result)
+                self.on_computed(result)
+        self.page.settle_plots()
         self.lazy_outputs.build_soon()
 
     def on_exception(self, ex: Exception) -> None:

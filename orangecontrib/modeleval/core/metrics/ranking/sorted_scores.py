@@ -36,10 +36,13 @@ class SortedScores:
 
     @classmethod
     def of(cls, values: Floats, rows: Mask, *columns: np.ndarray | None) -> "SortedScores":
+        is_plain = all(column is None for column in columns)
+        if is_plain and not values.strides[0]:  # the baseline's, which are all one value
+            return cls(values[: np.count_nonzero(rows)] + 0.0)
         places = np.flatnonzero(rows)  # several times quicker to index by than the mask
         values = values[places]
         values += 0.0  # turns -0.0 into 0.0, so that equal values have equal bits
-        if all(column is None for column in columns):
+        if is_plain:
             values.sort()  # quicker than finding the order
             return cls(values)
         values, order = sorted_with_order(values)
