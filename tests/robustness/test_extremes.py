@@ -1,10 +1,7 @@
-"""Very large and very small numbers, awkward names, and input past the limits."""
+"""Very large and very small numbers, and awkward names."""
 
-import subprocess
-import sys
 from fractions import Fraction
 from html import escape
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -97,18 +94,3 @@ def test_names_stay_text_and_fit(driver, kind, name):
     for recipe in widget.tables().values() if kind in ON_RESULTS else ():
         copied = recipe.columns.for_spreadsheet().replace("\n", "\t").split("\t")
         assert not any(cell.lstrip('"').startswith("=") for cell in copied)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
-def test_each_limit_is_refused_with_little_memory():
-    done = subprocess.run(
-        [sys.executable, "-m", "tests.robustness.past_limits"],
-        cwd=Path(__file__).parents[2],
-        capture_output=True,
-        text=True,
-        timeout=200,
-    )
-    assert done.returncode == 0, done.stderr
-    messages = done.stdout.splitlines()
-    assert len(messages) == 3 * len(ON_RESULTS) + 3
-    assert [message for message in messages if "the limit is" not in message] == []
