@@ -4,14 +4,18 @@ import gc
 import time
 import tracemalloc
 from collections.abc import Callable
+from concurrent.futures import wait
 from functools import partial
 
 from AnyQt.QtCore import QEvent, QEventLoop, QTimer
 from AnyQt.QtWidgets import QApplication
+from Orange.widgets.utils.concurrent import TaskState
 from Orange.widgets.widget import OWWidget
 from orangewidget.utils.signals import LazyValue, notify_input_helper
 
 from .timing import median_of
+
+_FRAME = 0.016  # seconds
 
 
 class Bench:
@@ -45,7 +49,10 @@ class Bench:
                 longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
                 QApplication.processEvents(QEventLoop.AllEvents)
                 longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
-                if getattr(self.widget, "task", None) or (until and self.sent.get(until) is None):
+                if task := self._task:
+                    # Once it has painted, an event loop sleeps and leaves the job alone.
+                    wait([task.future], 0.001 if last - start < 0.1 else _FRAME)
+                elif until and self.sent.get(until) is None:
                     time.sleep(0.001)
                 elif not any(
                     t.isActive() and not t.interval() for t in self.widget.findChildren(QTimer)
@@ -55,6 +62,12 @@ class Bench:
         if self.widget.Error.active:
             raise RuntimeError(f"{self.widget.name}: {list(map(str, self.widget.Error.active))}")
         return time.perf_counter() - start
+
+    @property
+    def _task(self) -> TaskState | None:
+        """Test and Score keeps its own under a private name."""
+        names = "task", "_OWTestAndScore__task"
+        return next(filter(None, (getattr(self.widget, name, None) for name in names)), None)
 
     def feed(self, value: object, place: int = 0) -> None:
         notify_input_helper(
