@@ -65,11 +65,14 @@ def run_all[Result](
     parallel = Parallel(-1, prefer="threads", batch_size=1)  # here, to see this thread's backend
     everything = in_background(lambda: parallel(delayed(run.fit)(*t) for t in enumerate(tasks)))
     everything.add_done_callback(lambda _: finished.put(None))
-    shown, left_when_shown = time.monotonic() - pause + _FIRST_PICTURE, len(waiting) + 1
+    start = time.monotonic()
+    shown, left_when_shown = start - pause + _FIRST_PICTURE, len(waiting) + 1
     try:
         while waiting:
-            progress(1 - len(waiting) / len(tasks))
-            if len(waiting) < left_when_shown and time.monotonic() - shown > pause:
+            progress(done := 1 - len(waiting) / len(tasks))
+            now = time.monotonic()
+            is_brief = now - start < done * pause  # at this rate, all will end within one pause
+            if len(waiting) < left_when_shown and now - shown > pause and not is_brief:
                 show()
                 shown, left_when_shown = time.monotonic(), len(waiting)
             with contextlib.suppress(Empty):

@@ -28,7 +28,7 @@ def largest_by(indices: Ints, values: np.ndarray, least: float) -> np.ndarray:
     return result
 
 
-def run_starts(values: Floats) -> Mask:
+def run_starts(values: Floats | Ints) -> Mask:
     """Which of some ascending values differ from the one before."""
     is_new = np.ones(len(values), dtype=bool)
     np.not_equal(values[1:], values[:-1], out=is_new[1:])
