@@ -360,6 +360,16 @@ def test_a_feature_with_an_outcomes_name_is_not_taken_for_the_outcome(driver, im
     assert scores_of(driver, widget, "MAE") == approx([1])
 
 
+def test_a_feature_named_after_a_class_is_not_taken_for_its_probability(driver, imported):
+    mixed = np.roll(RISING, 3)
+    widget = imported(typed(actual=NO_YES, predicted=SAID_YES, yes=mixed))
+    assert driver.outputs(widget) == [None]
+    assert widget.page.headline.text() == "What is in column “yes”?"
+    for column in {"yes": RISING}, {"p_yes": mixed}:
+        widget = imported(typed(actual=NO_YES, predicted=SAID_YES, **column))
+        assert results_of(driver, widget).probabilities[0, :, 1] == approx(*column.values())
+
+
 def test_a_logit_or_a_score_beside_a_probability_is_left_out(driver, imported):
     widget = imported(typed(score=OTHER, label=TWELVE, logit=logit(RISING), prob=RISING, pred=SAID))
     assert scores_of(driver, widget, "ROC AUC") == approx([29 / 36])

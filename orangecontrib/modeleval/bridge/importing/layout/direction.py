@@ -11,6 +11,7 @@ import numpy as np
 from orangecontrib.modeleval.bridge.importing.column import Column, mean_of_known, usual_largest
 from orangecontrib.modeleval.bridge.importing.model_columns import class_indices
 from orangecontrib.modeleval.bridge.importing.name_patterns import (
+    is_named_output,
     names_percent,
     says_probability,
     words_of,
@@ -59,12 +60,11 @@ def settled(
     if predicted is not None and role.label:
         # A number in a name can be a column's place, as in scikit-learn, and not a class.
         first, second = _by_class(values, predicted, classes)
-        if (
-            len(first)
-            and len(second)
-            and _higher_side(first, second) == 1 - names.index(role.label)
-        ):
-            index, is_sure = 1 - names.index(role.label), False
+        side = _higher_side(first, second) if len(first) and len(second) else index
+        if side == 1 - names.index(role.label):
+            index, is_sure = side, False
+        elif side is None and not is_named_output(column):
+            is_clear = False  # a feature can be named after a class
     elif (
         predicted is None
         and not role.label
