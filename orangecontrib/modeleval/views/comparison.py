@@ -39,7 +39,7 @@ class DifferencePlot(QWidget):
         super().__init__()
         self._to_baseline = to_baseline
         self.plot, self.caption = Plot(), Words(0.92)
-        self.figure = Figure((self.plot, 1), least=QSize(24, 8))
+        self.figure = Figure((self.plot, 1), least=QSize(22, 8))
         self._found: Comparison | None = None
         stack(self, (self.figure, 100), self.caption, spacing=2).addStretch(1)
         self.plot.invertY()
