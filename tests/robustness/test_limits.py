@@ -53,8 +53,7 @@ def test_too_many_rows_models_or_classes(driver, kind):
     widget = driver.open(kind, results(4, 1, classes))
     check_refusal(driver, widget, results(10_000_001, 3, classes))
     check_refusal(driver, widget, results(1_000_000, 51, classes))
-    if classes:
-        check_refusal(driver, widget, results(100_000, 1, 2001))
+    check_refusal(driver, widget, results(1_000_000, 1, 2001) if classes else results(10**9, 1, 0))
 
 
 @pytest.mark.parametrize(("rows", "classes"), [(10_000_001, 2), (9000, 2001)])
