@@ -192,7 +192,7 @@ class ComputingWidget[Result](OWWidget, ConcurrentWidgetMixin, openclass=True): 
                 result.then()
             else:
                 self.on_computed(result)
-        self.page.settle_plots()
+                self.page.settle_plots()
         self.lazy_outputs.build_soon()
 
     def on_exception(self, ex: Exception) -> None:
