@@ -66,6 +66,7 @@ class OWConfusionScores(ResultsWidget[Confusion]):
     needs = Needs.LABELS
     table_outputs = "class_scores", "fold_scores", "matrix"
     independent_outputs = ("answer_key",)
+    homework: HomeworkBox
 
     class Inputs(ResultsWidget.Inputs):
         students = Input("Students", Table)
@@ -161,14 +162,6 @@ class OWConfusionScores(ResultsWidget[Confusion]):
     @Inputs.students
     def set_students(self, students: Table | None) -> None:
         self.homework.take(students)
-
-    def onDeleteWidget(self) -> None:
-        super().onDeleteWidget()
-        self.homework.forget()
-
-    def clear_messages(self) -> None:
-        super().clear_messages()
-        self.homework.warn()
 
     def source(self) -> Callable[[Progress], Focus] | None:
         practising, story = self.results is None, story_named(self.story)

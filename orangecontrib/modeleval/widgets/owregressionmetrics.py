@@ -58,6 +58,7 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
     rare_settings = "group_by", "baseline_column"
     table_outputs = ("fold_scores",)
     independent_outputs = ("answer_key",)
+    homework: HomeworkBox
 
     class Inputs(ResultsWidget.Inputs):
         students = Input("Students", Table)
@@ -157,14 +158,6 @@ class OWRegressionMetrics(ResultsWidget[Residuals]):
     @Inputs.students
     def set_students(self, students: Table | None) -> None:
         self.homework.take(students)
-
-    def onDeleteWidget(self) -> None:
-        super().onDeleteWidget()
-        self.homework.forget()
-
-    def clear_messages(self) -> None:
-        super().clear_messages()
-        self.homework.warn()
 
     def source(self) -> Callable[[Progress], Focus] | None:
         practising, pairs = self.results is None, self._shown_pairs

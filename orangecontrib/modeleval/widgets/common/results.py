@@ -28,6 +28,7 @@ from orangecontrib.modeleval.views.scores import definitions_html, scores_html
 from .background import Reporter
 from .base import ComputingWidget
 from .chooser import Chooser
+from .homework import HomeworkBox
 from .model_ports import ModelPorts
 from .reading import INVITATION, Reader
 from .table_wiring import TableWiring
@@ -49,13 +50,15 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
     """Reads the results in the background, then shows and sends their scores.
 
     A widget declares what it `needs` and `Outputs.scores`, and fills in `evaluator`, `present` and
-    `report_figures`. It holds a `table`, and `ports` if it adjusts a model.
+    `report_figures`. It holds a `table`, `ports` if it adjusts a model, and `homework` if it has
+    exercises.
     """
 
     needs: ClassVar[Needs]
     rare_settings: ClassVar[Sequence[str]] = ("group_by",)
     table_outputs: ClassVar[Sequence[str]] = ()  # those for `tables`, other than Scores
     ports: ModelPorts | None = None
+    homework: HomeworkBox | None = None
 
     class Inputs:
         results = Input("Evaluation Results", Results, default=True)
@@ -191,6 +194,11 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
     def redraw(self) -> None:
         self.show_scores()
 
+    def clear_messages(self) -> None:
+        super().clear_messages()
+        if self.homework:
+            self.homework.warn()
+
     def clear(self, message: str) -> None:
         super().clear(message)
         self.table.show(None)
@@ -222,3 +230,5 @@ class ResultsWidget[Result: Evaluation](ComputingWidget[Result], openclass=True)
         self.reader.forget()
         if self.ports:
             self.ports.forget()
+        if self.homework:
+            self.homework.forget()
