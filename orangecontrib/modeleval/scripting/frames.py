@@ -19,12 +19,11 @@ from pandas.api import types
 from orangecontrib.modeleval.bridge.data.groups import MARK
 from orangecontrib.modeleval.bridge.results import class_name
 from orangecontrib.modeleval.core.data import KINDS, GroupChoice, check_limits
-from orangecontrib.modeleval.core.util import InputError
+from orangecontrib.modeleval.core.util import EXACT_BELOW, InputError
 
 from .checks import known, refuse_unused
 
 _MAX_CATEGORIES = 100  # a column with more different texts names its rows, and is no feature
-_EXACT = 2**53  # a larger whole number loses digits as a float
 
 
 def table_of(data: Any, target: Any = None, kind: str = "", group_by: GroupChoice = "") -> Table:
@@ -106,7 +105,7 @@ def _plain(column: pd.Series) -> pd.Series:
 
 def _column(name: str, column: pd.Series) -> tuple[Variable, np.ndarray]:
     column = _plain(column)
-    is_long = types.is_integer_dtype(column) and bool((column.abs() >= _EXACT).any())
+    is_long = types.is_integer_dtype(column) and bool((column.abs() >= EXACT_BELOW).any())
     if types.is_datetime64_any_dtype(column) or (
         types.is_numeric_dtype(column) and not (types.is_bool_dtype(column) or is_long)
     ):

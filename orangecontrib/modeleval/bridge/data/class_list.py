@@ -5,14 +5,13 @@ import re
 import numpy as np
 from Orange.data import Table, Variable
 
-from orangecontrib.modeleval.core.util import InputError, text
+from orangecontrib.modeleval.core.util import EXACT_BELOW, InputError, text
 
 _ID_HEADING = re.compile(
     r"(?<![a-z])(id|number|no|nr|code|user ?name|login|matric\w*)(?![a-z])|id$|รหัส"
 )
 _ANY_HEADING = re.compile(r"(?=.*[a-z])(student|user)?[\W_]*(id|number|no|name|code)?\.?")
 _MAX_ROWS, _MAX_COLUMNS = 5000, 50
-_EXACT = 2**53  # a larger whole number loses digits when it is read as a number
 
 
 def student_column(data: Table, chosen: str = "") -> str:
@@ -48,7 +47,7 @@ def students_of(data: Table, name: str) -> list[str]:
     column, columns = data.domain[name], (*data.domain.variables, *data.domain.metas)[:_MAX_COLUMNS]
     if (
         column.is_continuous
-        and (np.abs(np.asarray(data.get_column(column), float)) >= _EXACT).any()
+        and (np.abs(np.asarray(data.get_column(column), float)) >= EXACT_BELOW).any()
     ):
         raise InputError(
             "These ids are too long to be read as numbers. Set their type to Text in File."

@@ -5,4 +5,4 @@ from .blocks import BLOCK, Addends, add_up, dot, mean_of, row_blocks, sums_by
 from .memo import Memo
 from .messages import InputError, Message
 from .threads import TICK, Once, abandonable, in_background, no_progress, side_by_side, stretch
-from .types import SEED, Floats, Ints, Mask, Numbers, Progress, RowSelection
+from .types import EXACT_BELOW, SEED, Floats, Ints, Mask, Numbers, Progress, RowSelection

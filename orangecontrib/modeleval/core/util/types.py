@@ -18,3 +18,5 @@ type Numbers = Any
 type Progress = Callable[[float], None]
 
 SEED = 0
+
+EXACT_BELOW = 2**53  # a larger whole number loses digits as a float
